@@ -7,9 +7,11 @@
 namespace clearhead {
 namespace {
 
+/// These differ only by rounding, so a file need not say which a model has.
 bool is_plain(const AttentionMechanism& mechanism) {
     const auto* function = mechanism.target<decltype(&packed_attention)>();
-    return function != nullptr && *function == &packed_attention;
+    return function != nullptr && (*function == &exact_attention ||
+                                   *function == &packed_attention || *function == &tiled_attention);
 }
 
 bool same_table(const Tensor& a, const Tensor& b) {

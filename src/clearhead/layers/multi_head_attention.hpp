@@ -6,7 +6,7 @@
 
 #include "clearhead/layers/linear.hpp"
 #include "clearhead/layers/shape.hpp"
-#include "clearhead/ops/packed_attention.hpp"
+#include "clearhead/ops/tiled_attention.hpp"
 
 namespace clearhead {
 
@@ -36,8 +36,8 @@ struct MultiHeadAttention {
     Linear w_o;  ///< [heads · d_v, d_model]
 
     Size group;  ///< How many heads share their keys and values, which narrows W^K and W^V.
-    AttentionMechanism mechanism = packed_attention;  ///< What the heads compute.
-    ProbeSite probe_site;                             ///< Shows each head's weights and output.
+    AttentionMechanism mechanism = exact_attention;  ///< What the heads compute.
+    ProbeSite probe_site;                            ///< Shows each head's weights and output.
 };
 
 }  // namespace clearhead

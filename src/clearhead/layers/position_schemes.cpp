@@ -115,7 +115,7 @@ Tensor BiasedAttention::operator()(const Tensor& q, const Tensor& k, const Tenso
 
 AttentionMechanism self_attention_for(const Parameters& parameters, PositionScheme scheme,
                                       const LayerShape& shape, Size max_length) {
-    AttentionMechanism inner = packed_attention;
+    AttentionMechanism inner = exact_attention;
     if (shape.performer_features > 0) {
         inner = performer(shape.performer_features, shape.key_width(), shape.performer_seed);
     }

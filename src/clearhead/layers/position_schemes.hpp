@@ -66,8 +66,8 @@ struct RotatedAttention {
         return rotary_around(inner, q, k, v, heads, scope, waves.value());
     }
 
-    Tensor waves;                                 ///< sinusoids(max_length, d_k)
-    AttentionMechanism inner = packed_attention;  ///< Is given the turned queries and keys.
+    Tensor waves;                                ///< sinusoids(max_length, d_k)
+    AttentionMechanism inner = exact_attention;  ///< Is given the turned queries and keys.
 };
 
 /// A bias on the scores, round any mechanism that hands its scope on to packed_attention().
@@ -80,7 +80,7 @@ struct BiasedAttention {
         scheme;     ///< Biases add up, but within one of the same scheme, only the inner counts.
     Tensor table;   ///< For offset_bias().
     Real gain = 1;  ///< Multiplies the table.
-    AttentionMechanism inner = packed_attention;  ///< Finds the bias in its scope.
+    AttentionMechanism inner = exact_attention;  ///< Finds the bias in its scope.
 };
 
 /// The self-attention that a scheme calls for. The layers of one stack all share it.

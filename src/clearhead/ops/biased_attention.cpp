@@ -44,31 +44,32 @@ Scope with_only(const Tensor& table, Scope scope) {
     return scope;
 }
 
-/// Adds dL/dS, [queries, keys], to the entries that offset_bias() took B from.
-void add_by_offset(Matrix& d_table, Size head, const Matrix& ds) {
-    const Size first_query = columns(ds) - rows(ds);
-    for (Size i = 0; i < rows(ds); ++i) {
-        for (Size j = 0; j < columns(ds); ++j) {
-            d_table(head, offset_column(d_table, first_query + i, j)) += ds(i, j);
-        }
-    }
-}
-
 }  // namespace
 
-Matrix offset_bias(const Matrix& table, Size head, Size queries, Size keys) {
+Matrix bias_between(const Matrix& table, Size head, Range queries, Range keys) {
     require(head < rows(table) && columns(table) % 2 == 1,
             "a {} table has no bias for head {}; it must be [heads, 2 * reach + 1]",
             shape_text(table), head);
-    require(queries <= keys, "{} queries cannot stand among {} keys", queries, keys);
-    const Size first_query = keys - queries;
-    Matrix bias = unfilled(queries, keys);
-    for (Size i = 0; i < queries; ++i) {
-        for (Size j = 0; j < keys; ++j) {
-            bias(i, j) = table(head, offset_column(table, first_query + i, j));
+    Matrix bias = unfilled(queries.count, keys.count);
+    for (Size i = 0; i < queries.count; ++i) {
+        for (Size j = 0; j < keys.count; ++j) {
+            bias(i, j) = table(head, offset_column(table, queries.first + i, keys.first + j));
         }
     }
     return bias;
+}
+
+Matrix offset_bias(const Matrix& table, Size head, Size queries, Size keys) {
+    require(queries <= keys, "{} queries cannot stand among {} keys", queries, keys);
+    return bias_between(table, head, {keys - queries, queries}, {0, keys});
+}
+
+void add_by_offset(Matrix& d_table, Size head, const Matrix& ds, Size first_query, Size first_key) {
+    for (Size i = 0; i < rows(ds); ++i) {
+        for (Size j = 0; j < columns(ds); ++j) {
+            d_table(head, offset_column(d_table, first_query + i, first_key + j)) += ds(i, j);
+        }
+    }
 }
 
 Attention attend_as_head(Block q, Block k, Block v, Size head, const Scope& scope) {
@@ -84,9 +85,9 @@ void biases_backward(Tape& tape, Block dz, Block v, const HeadWeights& weights,
     const Size heads = weights.size();
     for (const auto& [scheme, table] : scope.biases->tables) {
         for (Size h = 0; h < heads && tape.wants(table); ++h) {
-            add_by_offset(tape.gradient(table), h,
-                          scores_gradient(head_columns(dz, h, heads),
-                                          shared_columns(v, h, heads, scope.group), weights[h]));
+            const Matrix ds = scores_gradient(head_columns(dz, h, heads),
+                                              shared_columns(v, h, heads, scope.group), weights[h]);
+            add_by_offset(tape.gradient(table), h, ds, columns(ds) - rows(ds), 0);
         }
     }
 }

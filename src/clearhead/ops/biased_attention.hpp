@@ -12,6 +12,12 @@ namespace clearhead {
 /// the queries are the last positions.
 Matrix offset_bias(const Matrix& table, Size head, Size queries, Size keys);
 
+/// The same between the queries and the keys at any positions.
+Matrix bias_between(const Matrix& table, Size head, Range queries, Range keys);
+
+/// Adds dL/dS, whose first query and key stand at these positions, to the entries that B came from.
+void add_by_offset(Matrix& d_table, Size head, const Matrix& ds, Size first_query, Size first_key);
+
 /// attend() with the scope's mask, and with this head's part of any biases that it has.
 Attention attend_as_head(Block q, Block k, Block v, Size head, const Scope& scope);
 

@@ -8,13 +8,17 @@
 
 namespace clearhead {
 
+void check_groups(Size heads, Size group) {
+    require(heads > 0 && group > 0 && heads % group == 0, "{} heads cannot form groups of {}",
+            heads, group);
+}
+
 Block shared_columns(Block all, Size head, Size heads, Size group) {
     return head_columns(all, head / group, heads / group);
 }
 
 Heads attend_groups(Block q, Block k, Block v, Size heads, const Scope& scope) {
-    require(heads > 0 && scope.group > 0 && heads % scope.group == 0,
-            "{} heads cannot form groups of {}", heads, scope.group);
+    check_groups(heads, scope.group);
     Heads all{.weights = {}, .z = unfilled(q.rows(), scope.group * v.columns())};
     for (Size h = 0; h < heads; ++h) {
         const auto shared = [&](Block x) { return shared_columns(x, h, heads, scope.group); };

@@ -6,6 +6,9 @@
 
 namespace clearhead {
 
+/// Refuses heads that do not fall into whole groups.
+void check_groups(Size heads, Size group);
+
 /// The columns of K or V that a head of Q uses, if each of theirs serves `group` of its `heads`.
 Block shared_columns(Block all, Size head, Size heads, Size group);
 
