@@ -1,5 +1,6 @@
 #include <memory>
 
+#include "clearhead/formats/adapter_folder.hpp"
 #include "clearhead/formats/import/published.hpp"
 #include "clearhead/formats/model_folder.hpp"
 #include "clearhead/platform/replacing.hpp"
@@ -16,8 +17,9 @@ struct CompactOptions {
 
 void run_compact(const CompactOptions& options) {
     require_new_folder(options.out);
-    require(!is_published(options.model),
-            "{} is a published model, and compact copies only those that Clearhead trained",
+    require(!is_published(base_of(options.model)),
+            "{} is a published model or rests on one, and compact copies only those that Clearhead "
+            "trained",
             options.model);
     save_text_model(open_model(options.model), options.out, Precision::half);
 }

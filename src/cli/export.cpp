@@ -1,6 +1,9 @@
 #include <memory>
 
+#include "clearhead/formats/adapter_folder.hpp"
+#include "clearhead/formats/import/published.hpp"
 #include "clearhead/formats/model_files.hpp"
+#include "clearhead/formats/peft.hpp"
 #include "clearhead/formats/pytorch.hpp"
 #include "clearhead/platform/replacing.hpp"
 #include "cli/commands.hpp"
@@ -14,6 +17,11 @@ struct ExportOptions {
 };
 
 void run_export(const ExportOptions& options) {
+    if (adaptation_in(options.model) && is_published(base_of(options.model))) {
+        require_new_folder(options.out);
+        export_to_peft(options.model, options.out);
+        return;
+    }
     require_replaceable(options.out, ".safetensors", "source_embedding.weight");
     write_safetensors(options.out, pytorch_weights(load_model(options.model)));
 }
@@ -22,13 +30,15 @@ void run_export(const ExportOptions& options) {
 
 void add_export(CLI::App& app) {
     const auto options = std::make_shared<ExportOptions>();
-    CLI::App& command =
-        *app.add_subcommand("export", "Write a model's weights for torch.nn.Transformer");
+    CLI::App& command = *app.add_subcommand(
+        "export", "Write a translator for torch.nn.Transformer, or an adapter for PEFT");
     add_model_option(command, options->model);
-    add_out_option(command, options->out, "FILE", "A safetensors file");
+    add_out_option(command, options->out, "PATH",
+                   "A safetensors file, or for an adapter on a published model, a new folder");
     command.footer(R"(Examples:
   clearhead export --out de-en.safetensors
-  clearhead export --model runs/tiny --out tiny.safetensors)");
+  clearhead export --model runs/tiny --out tiny.safetensors
+  clearhead export --model runs/style --out style-for-peft)");
     command.callback([options] { run_export(*options); });
 }
 

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "clearhead/decode/generation.hpp"
+#include "clearhead/formats/adapter_folder.hpp"
 #include "clearhead/formats/import/published.hpp"
 #include "clearhead/formats/model_folder.hpp"
 #include "clearhead/tensor/error.hpp"
@@ -30,7 +31,7 @@ void run_generate(const GenerateOptions& options) {
             "a beam draws nothing, so it takes no --temperature");
     require(is_utf8(options.prompt), "the prompt is not valid UTF-8");
     const std::string prompt =
-        options.chat ? chat_prompt(options.model, options.prompt) : options.prompt;
+        options.chat ? chat_prompt(base_of(options.model), options.prompt) : options.prompt;
     const TextModel model = open_model(options.model);
     const bool answers = model.architecture() == Architecture::encoder_decoder;
     const bool draws = how.sampling.top_k > 0 || how.sampling.top_p < 1;

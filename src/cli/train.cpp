@@ -1,10 +1,12 @@
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 #include <set>
 #include <utility>
 
+#include "clearhead/formats/adapter_folder.hpp"
 #include "clearhead/formats/import/published.hpp"
 #include "clearhead/formats/model_folder.hpp"
 #include "clearhead/platform/interrupt.hpp"
@@ -34,7 +36,29 @@ struct TrainOptions {
     SettingFlags settings;
 };
 
+/// Applies the config file and then the flags, and returns the names of the settings they give.
+std::set<std::string> apply_choices(const TrainOptions& options, Recipe& recipe) {
+    std::set<std::string> chosen;
+    if (!options.config.empty()) {
+        chosen = apply_recipe_file(recipe, options.config);
+    }
+    for (const auto& [name, value] : options.settings) {
+        set_setting(recipe, name, value);
+        chosen.insert(name);
+    }
+    return chosen;
+}
+
+bool starts_from_published(const TrainOptions& options) {
+    return !options.init.empty() && is_published(base_of(options.init));
+}
+
 std::string default_preset(const TrainOptions& options) {
+    if (starts_from_published(options)) {
+        Recipe asked;
+        apply_choices(options, asked);
+        return asked.lora > 0 ? "lora" : "gentle";
+    }
     if (!options.init.empty()) {
         return "fine-tune";
     }
@@ -49,31 +73,41 @@ Recipe starting_recipe(const TrainOptions& options, const std::optional<Recipe>&
     Recipe recipe = preset(options.preset.empty() ? default_preset(options) : options.preset);
     if (saved) {
         recipe.freeze = saved->freeze;
+        recipe.lora = saved->lora;
     }
     if (options.init.empty()) {
         return recipe;
     }
-    require(!is_published(options.init),
-            "--init starts only from a model that Clearhead trained, and {} is a published one",
-            options.init);
-    return with_shape_of(open_model(options.init), recipe);
+    recipe = with_shape_of(open_model(options.init), recipe);
+    if (starts_from_published(options) && recipe.architecture == Architecture::decoder_only) {
+        // One window of its whole context would be larger than a batch, and take gigabytes.
+        Size& window = recipe.model.max_length;
+        window = std::min(window, preset("text").model.max_length);
+    }
+    return recipe;
 }
 
-/// That, then the config file, then the flags. Without a preset, the corpus decides the rest.
+/// A published model has no use for the built-in corpus, nor for half of each pair.
+void require_text_for(Architecture published, const DataChoice& data) {
+    const bool plain = !data.train.text.empty() || !data.train.lines.empty();
+    require(published != Architecture::decoder_only || plain,
+            "a published language model learns from --text FILE");
+    require(published != Architecture::encoder_decoder || !(plain || data.built_in()),
+            "a published encoder-decoder learns from pairs: --train-source and --train-target, or "
+            "--train-pairs");
+}
+
+/// That, with the user's choices. Without a preset, the corpus decides the rest.
 void choose_recipe(const TrainOptions& options, TrainingRun& run) {
     const std::optional<Recipe> saved =
         options.resume ? recipe_to_resume(options.out) : std::nullopt;
     run.recipe = starting_recipe(options, saved);
-    std::set<std::string> chosen;
-    if (!options.config.empty()) {
-        chosen = apply_recipe_file(run.recipe, options.config);
-    }
-    for (const auto& [name, value] : options.settings) {
-        set_setting(run.recipe, name, value);
-        chosen.insert(name);
+    const std::set<std::string> chosen = apply_choices(options, run.recipe);
+    if (starts_from_published(options)) {
+        require_text_for(run.recipe.architecture, options.data);
     }
     options.data.require_fit(run.recipe);
-    if (options.preset.empty() && !saved) {
+    if (options.preset.empty() && !saved && !starts_from_published(options)) {
         run.fit_except = chosen;
     }
 }
@@ -187,7 +221,8 @@ void add_train(CLI::App& app) {
     command
         .add_option(
             "--preset", options->preset,
-            fmt::format("One of {} (default: fine-tune with --init, captions for the "
+            fmt::format("One of {} (default: lora or gentle for a published model, fine-tune with "
+                        "any other --init, captions for the "
                         "built-in corpus, text with --text, else tiny, fitted to a small corpus)",
                         fmt::join(preset_names(), ", ")))
         ->type_name("NAME");
@@ -205,7 +240,7 @@ void add_train(CLI::App& app) {
     add_setting_options(command, options->settings,
                         "Settings (these override the preset and the config file)");
     command.footer(
-        R"(Without any training text, the built-in synthetic corpus is used.
+        R"help(Without any training text, the built-in synthetic corpus is used.
 
 Examples:
   clearhead train --out runs/captions
@@ -216,7 +251,8 @@ Examples:
   clearhead train --architecture decoder-only --train-lines my.en --out runs/lines
   clearhead train --out runs/captions --resume
   clearhead train --init data/models/de-en --freeze decoder --out runs/adapted
-  mpirun -n 2 clearhead train --out runs/shared)");
+  clearhead train --init "$(./run model gpt2)" --lora 8 --text book.txt --out runs/style
+  mpirun -n 2 clearhead train --out runs/shared)help");
     command.callback(
         [options] { run_as_team([&](const Team& team) { run_train(*options, team); }); });
 }

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "clearhead/formats/adapter_folder.hpp"
 #include "clearhead/formats/model_folder.hpp"
 #include "clearhead/formats/tokenizer_file.hpp"
 #include "clearhead/runs/checkpoint.hpp"
@@ -77,6 +78,11 @@ bool read_as_config(const std::string& bytes) {
     return accepts([] { open_model("model"); });
 }
 
+bool read_as_adapter(const std::string& bytes) {
+    put("adapter/config.json", bytes);
+    return accepts([] { open_model("adapter"); });
+}
+
 bool read_as_tokenizer(const std::string& bytes) {
     put("input", bytes);
     return accepts([] {
@@ -87,8 +93,8 @@ bool read_as_tokenizer(const std::string& bytes) {
     });
 }
 
-constexpr std::array readers{read_as_raw_tensors, read_as_tensors, read_as_checkpoint,
-                             read_as_config, read_as_tokenizer};
+constexpr std::array readers{read_as_raw_tensors, read_as_tensors,   read_as_checkpoint,
+                             read_as_config,      read_as_tokenizer, read_as_adapter};
 
 /// An input for one reader. If it were refused, the fuzzer might never get past that refusal.
 std::string seed(bool (*reader)(const std::string&), const std::string& bytes) {
@@ -125,6 +131,18 @@ std::string config_file() {
     return read_file("model/config.json");
 }
 
+std::string adapter_file() {
+    const TextModel base{DecoderOnly({.vocabulary = 5,
+                                      .layers = 1,
+                                      .layer = {.d_model = 2, .heads = 1, .d_ff = 2},
+                                      .max_length = 4})};
+    save_text_model(base, "base");
+    create_folder("adapter");
+    write_adaptation(adaptation_of(base, "base", 1), LowRankAdapter(base.model(), 1).parameters(),
+                     "adapter");
+    return read_file("adapter/config.json");
+}
+
 std::string tokenizer_json(TokenizerKind kind) {
     save_tokenizer(*learn_tokenizer(kind, {"aber ab"}, 300), "input");
     return read_file("input");
@@ -137,7 +155,7 @@ extern "C" int LLVMFuzzerInitialize(int*, char***) {
            seed(read_as_tensors, unframed(tensors_file(Precision::single))),
            seed(read_as_tensors, unframed(tensors_file(Precision::half))),
            seed(read_as_checkpoint, unframed(checkpoint_file())),
-           seed(read_as_config, config_file()),
+           seed(read_as_config, config_file()), seed(read_as_adapter, adapter_file()),
            seed(read_as_tokenizer, tokenizer_json(TokenizerKind::bpe)),
            seed(read_as_tokenizer, tokenizer_json(TokenizerKind::words))});
     return 0;

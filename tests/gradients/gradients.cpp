@@ -11,6 +11,7 @@
 #include "clearhead/layers/probe.hpp"
 #include "clearhead/models/decoder_only.hpp"
 #include "clearhead/models/encoder_only.hpp"
+#include "clearhead/models/lora.hpp"
 #include "clearhead/models/transformer.hpp"
 #include "clearhead/ops/add.hpp"
 #include "clearhead/ops/biased_attention.hpp"
@@ -27,6 +28,7 @@
 #include "clearhead/ops/rotary.hpp"
 #include "clearhead/ops/scale.hpp"
 #include "clearhead/ops/softmax.hpp"
+#include "clearhead/ops/tiled_attention.hpp"
 #include "clearhead/ops/unembed.hpp"
 #include "support/catch.hpp"
 
@@ -378,4 +380,21 @@ TEST_CASE("the gradient of the modern block, with groups under each mechanism", 
                              .input_norm = true,
                              .output_layer = true});
     check_weights(model, Sentences(std::vector<Ids>(2)));
+}
+
+TEST_CASE("the gradient of an adapter, through a model that is frozen", "[ch32]") {
+    const Transformer base({.vocabulary = 7,
+                            .encoder_layers = 1,
+                            .decoder_layers = 1,
+                            .layer = {.d_model = 4, .heads = 2, .d_ff = 3}});
+    check_weights(LowRankAdapter(base, 2), Sentences(std::vector<Ids>{{4, 5, 4}, {6, end_id}}));
+}
+
+TEST_CASE("the gradient of whole models that attend in tiles", "[ch33]") {
+    const auto small_tiles = [](const Tensor& q, const Tensor& k, const Tensor& v, Size heads,
+                                const Scope& scope) {
+        return attention_with_tiles_of(2, q, k, v, heads, scope);
+    };
+    check_stacks(GENERATE(PositionScheme::rope, PositionScheme::relative),
+                 [&](Stack& stack) { use_self_attention(stack.encoder, small_tiles); });
 }

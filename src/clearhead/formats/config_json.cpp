@@ -29,4 +29,17 @@ void read_settings(const nlohmann::ordered_json& json, const std::vector<Setting
     }
 }
 
+void write_experience(nlohmann::ordered_json& json, const Experience& experience) {
+    if (experience != Experience{}) {
+        json["length_ratio"] = experience.length_ratio;
+        json["characters"] = experience.characters;
+    }
+}
+
+Experience read_experience(const nlohmann::ordered_json& json) {
+    Experience experience{json.value("length_ratio", 2.0), json.value("characters", "")};
+    require(experience.length_ratio >= 2, "length_ratio must be 2 or more");
+    return experience;
+}
+
 }  // namespace clearhead::detail

@@ -5,14 +5,35 @@
 #include <nlohmann/json_fwd.hpp>
 #include <vector>
 
+#include "clearhead/models/experience.hpp"
 #include "clearhead/models/setting.hpp"
+#include "clearhead/platform/files.hpp"
 
 namespace clearhead::detail {
+
+constexpr const char* config_file = "config.json";         ///< A model folder's description,
+constexpr const char* weights_file = "model.safetensors";  ///< and its numbers.
+
+/// Runs `read`, whose errors are reported as damage to the file.
+template <typename Read>
+auto blaming(const Path& file, const Read& read) {
+    try {
+        return read();
+    } catch (const std::exception& error) {
+        fail("{} is damaged: {}", file.string(), error.what());
+    }
+}
 
 /// Writes the settings that need writing, and raises "format_version" to what they need.
 void write_settings(nlohmann::ordered_json& json, const std::vector<Setting>& settings);
 
 /// Gives each setting its entry's value, or what a missing entry implies.
 void read_settings(const nlohmann::ordered_json& json, const std::vector<Setting>& settings);
+
+/// Adds a translator's record of its training text, if it has one.
+void write_experience(nlohmann::ordered_json& json, const Experience& experience);
+
+/// Reads that record, or gives the defaults.
+Experience read_experience(const nlohmann::ordered_json& json);
 
 }  // namespace clearhead::detail

@@ -5,6 +5,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "clearhead/formats/adapter_folder.hpp"
 #include "clearhead/formats/config_json.hpp"
 #include "clearhead/formats/format.hpp"
 #include "clearhead/formats/import/published.hpp"
@@ -16,20 +17,10 @@
 namespace clearhead {
 namespace {
 
+using detail::blaming;
+using detail::config_file;
+using detail::weights_file;
 using Json = nlohmann::ordered_json;
-
-constexpr const char* config_file = "config.json";
-constexpr const char* weights_file = "model.safetensors";
-
-/// Runs `read`, whose errors are reported as damage to the file.
-template <typename Read>
-auto blaming(const Path& file, const Read& read) {
-    try {
-        return read();
-    } catch (const std::exception& error) {
-        fail("{} is damaged: {}", file.string(), error.what());
-    }
-}
 
 /// Keeps a damaged config.json from making us build a huge model for a small file of weights. A
 /// smaller disagreement is left for the matrices, which can say more exactly what is wrong.
@@ -85,10 +76,7 @@ Kind load(const Path& folder, const Json& json) {
 
 Transformer load_transformer(const Path& folder, const Json& json) {
     auto model = load<Transformer>(folder, json);
-    blaming(folder / config_file, [&] {
-        model.experience = {json.value("length_ratio", 2.0), json.value("characters", "")};
-        require(model.experience.length_ratio >= 2, "length_ratio must be 2 or more");
-    });
+    model.experience = blaming(folder / config_file, [&] { return detail::read_experience(json); });
     return model;
 }
 
@@ -109,8 +97,8 @@ AnyModel load_network(const Path& folder, std::optional<Architecture> expected) 
     const Path file = folder / config_file;
     require(std::filesystem::exists(file), "there is no model in {}: it has no config.json",
             folder.string());
-    if (is_published(folder)) {
-        AnyModel network = import_network(folder);
+    if (const bool adapted = adaptation_in(folder).has_value(); adapted || is_published(folder)) {
+        AnyModel network = adapted ? load_adapted(folder) : import_network(folder);
         const auto found = static_cast<Architecture>(network.index());
         require(found == expected.value_or(found),
                 "{} describes a model that is {}, but here the architecture must be {}",
@@ -139,6 +127,9 @@ AnyModel load_network(const Path& folder, std::optional<Architecture> expected) 
 }
 
 std::shared_ptr<const Tokenizer> load_model_tokenizer(const Path& folder) {
+    if (adaptation_in(folder)) {
+        return load_model_tokenizer(base_of(folder));
+    }
     if (is_published(folder)) {
         return import_tokenizer(folder);
     }
@@ -167,8 +158,8 @@ TextModel with_tokenizer(AnyModel network, const Path& folder) {
 
 TextModel open_model(const Path& folder) {
     AnyModel network = load_network(folder);
-    return is_taken(folder / tokenizer_file) ? with_tokenizer(std::move(network), folder)
-                                             : TextModel{std::move(network)};
+    return is_taken(base_of(folder) / tokenizer_file) ? with_tokenizer(std::move(network), folder)
+                                                      : TextModel{std::move(network)};
 }
 
 void save_text_model(const TextModel& model, const Path& folder, Precision precision) {
@@ -194,10 +185,8 @@ void detail::write_text_model(const TextModel& model, const Path& folder, Precis
     }
     write_safetensors(folder / weights_file, weights, precision);
 
-    const auto* translator = std::get_if<Transformer>(&model.network);
-    if (translator != nullptr && translator->experience != Experience{}) {
-        json["length_ratio"] = translator->experience.length_ratio;
-        json["characters"] = translator->experience.characters;
+    if (const auto* translator = std::get_if<Transformer>(&model.network)) {
+        write_experience(json, translator->experience);
     }
     write_file(folder / config_file, json.dump(2) + "\n");
 }

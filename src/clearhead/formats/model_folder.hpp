@@ -17,7 +17,8 @@ bool holds_model(const Path& folder);
 /// Refuses a folder in which saving a model would replace a file.
 void require_room_for_model(const Path& folder);
 
-/// Whatever model the folder holds, ours or a published one, with its tokeniser if it has one.
+/// Whatever model the folder holds, ours or a published one, with its tokeniser if it has one. An
+/// adapter is merged into its base.
 TextModel open_model(const Path& folder);
 
 /// Replaces the folder's files, all or none. A model that they could not hold whole is an error.

@@ -111,4 +111,10 @@ std::vector<Setting> settings_of(StackConfig& m) {
         });
 }
 
+Setting lora_setting(Size& rank) {
+    return since(2, "0",
+                 whole("lora", rank, "With --init, learn only an adapter of this rank; 0 for none",
+                       0, 1024));
+}
+
 }  // namespace clearhead

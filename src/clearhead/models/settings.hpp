@@ -14,4 +14,7 @@ std::vector<Setting> settings_of(ModelConfig& config);
 /// Those of a single stack.
 std::vector<Setting> settings_of(StackConfig& config);
 
+/// The rank of LoRA, which belongs to a run and to an adapter's folder, and not to a model.
+Setting lora_setting(Size& rank);
+
 }  // namespace clearhead

@@ -85,6 +85,7 @@ std::vector<Setting> settings_of(Recipe& recipe) {
             whole("average_every", t.average_every, "Steps between those snapshots", 1),
             names("freeze", recipe.freeze,
                   "Parts that do not learn, such as embedding,decoder.0; or none"),
+            lora_setting(recipe.lora),
             whole("seed", t.seed, "Decides starting weights, batches and dropout", 0, ~Size{0} / 2),
             changeable(whole("threads", t.threads, "Threads; 0 for all cores", 0, 1024)),
             changeable(whole("validate_every", t.validate_every,
@@ -128,7 +129,7 @@ Recipe with_network_of(const TextModel& model, Recipe recipe) {
             auto config = network.config();
             copy_settings(settings_of(config), settings_of(recipe.model));
             if constexpr (requires { config.layers; }) {
-                require(config.classes == 0,
+                require(config.classes == 0 || config.classes == config.vocabulary,
                         "a run cannot start from a model that answers with classes of its own");
                 recipe.model.encoder_layers = recipe.model.decoder_layers = config.layers;
             }

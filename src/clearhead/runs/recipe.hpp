@@ -21,6 +21,7 @@ struct Recipe {
     TrainingConfig training = {};  ///< How it learns.
     std::string freeze = {};       ///< The parts that do not learn, as PartlyFrozen takes them.
     Architecture architecture = Architecture::encoder_decoder;  ///< Decides the task too.
+    Size lora = 0;  ///< The rank of a LowRankAdapter, which then learns alone; 0 for none.
 };
 
 /// The recipe's settings. They refer to it, so it must outlive them.

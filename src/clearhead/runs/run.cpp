@@ -5,12 +5,13 @@
 #include <utility>
 
 #include "clearhead/decode/doubts.hpp"
+#include "clearhead/formats/import/published.hpp"
 #include "clearhead/formats/model_folder.hpp"
 #include "clearhead/platform/folder_lock.hpp"
 #include "clearhead/platform/replacing.hpp"
 #include "clearhead/runs/fitting.hpp"
-#include "clearhead/runs/freeze.hpp"
 #include "clearhead/runs/identity.hpp"
+#include "clearhead/runs/learner.hpp"
 #include "clearhead/runs/recipe_files.hpp"
 #include "clearhead/runs/transfer.hpp"
 #include "clearhead/tensor/error.hpp"
@@ -46,6 +47,19 @@ std::optional<TextModel> load_pretrained(const TrainingRun& run) {
     require_apart(run.folder, run.init);
     require_shape_of(pretrained, run.recipe, run.init);
     return pretrained;
+}
+
+/// What the folder is to say of that model, if it is not to hold it whole.
+std::optional<Adaptation> adaptation_for(const TrainingRun& run,
+                                         const std::optional<TextModel>& pretrained) {
+    if (!pretrained || !keeps_base(run.recipe, run.init)) {
+        require(run.recipe.lora == 0, "--lora adapts a trained model; name one with --init");
+        return std::nullopt;
+    }
+    require(pretrained->architecture() != Architecture::encoder_only || !is_published(run.init),
+            "{} is a published encoder, and --init takes only published models that generate text",
+            run.init.string());
+    return adaptation_of(*pretrained, run.init, run.recipe.lora);
 }
 
 /// A model that has yet to take a step of this run, with the tokeniser that the run will use.
@@ -92,6 +106,9 @@ Start prepare(const TrainingRun& run, const std::optional<TextModel>& pretrained
     require(!data.train.empty(), "no training pair is left; raise --max-length or --vocabulary");
     if (auto* translator = std::get_if<Transformer>(&model.network)) {
         translator->experience = widened(translator->experience, train, data.train);
+        if (model.reader().conventions().verbatim) {  // a published one has met far more
+            translator->experience.characters.clear();
+        }
     }
     return {std::move(model), std::move(data)};
 }
@@ -102,7 +119,10 @@ void describe(const TrainingRun& run, const Start& start, const Model& learner) 
     say(run, fmt::format("{} training {}, {} tokens in the vocabulary, {} parameters",
                          start.data.train.size(), translates ? "pairs" : "examples",
                          start.model.tokenizer->size(), all));
-    if (!run.recipe.freeze.empty()) {
+    if (run.recipe.lora > 0) {
+        say(run, fmt::format("all of them are frozen, and an adapter of rank {} learns {} more",
+                             run.recipe.lora, learner.parameters().count()));
+    } else if (!run.recipe.freeze.empty()) {
         say(run, fmt::format("{} of them are frozen: {}", all - learner.parameters().count(),
                              run.recipe.freeze));
     }
@@ -135,8 +155,8 @@ Recipe final_recipe(const TrainingRun& run, const Examples& examples) {
 void resume(const TrainingRun& run, const Model& whole, PartlyFrozen& learner, TrainingState& state,
             const RunIdentity& stored) {
     PartlyFrozen everything(whole, "");
-    load_checkpoint(run.folder / checkpoint_file,
-                    stored.contains(frozen_key) ? learner : everything, state, {});
+    const bool holds_all = !stored.contains(frozen_key) && run.recipe.lora == 0;
+    load_checkpoint(run.folder / checkpoint_file, holds_all ? everything : learner, state, {});
     say(run, fmt::format("resuming after step {}", state.step()));
 }
 
@@ -155,9 +175,15 @@ std::optional<Recipe> recipe_to_resume(const Path& folder) {
 }
 
 TrainedModel train_model(const TrainingRun& run) {
+    if (run.existing == Existing::resume && run.init.empty() && adaptation_in(run.folder)) {
+        TrainingRun from_base = run;
+        from_base.init = base_of(run.folder);
+        return train_model(from_base);
+    }
     require_valid(run.recipe);
     require(!run.train.target.empty(), "the training text has no lines");
     const std::optional<TextModel> pretrained = load_pretrained(run);
+    const std::optional<Adaptation> adaptation = adaptation_for(run, pretrained);
     const bool saves = leads(run) && !run.folder.empty();
     const auto lock = saves ? std::make_optional<FolderLock>(run.folder) : std::nullopt;
     const bool resuming = !run.folder.empty() && check_run_folder(run.folder, run.existing);
@@ -167,7 +193,8 @@ TrainedModel train_model(const TrainingRun& run) {
                  : RunIdentity{{origin_key, "random"}, {invisible_key, "ignored"}};
 
     const Start start = prepare(run, pretrained, stored, resuming);
-    PartlyFrozen learner(start.model.model(), run.recipe.freeze);
+    detail::Learner whole(start.model, run.recipe, adaptation);
+    PartlyFrozen& learner = whole.learning();
     describe(run, start, learner);
     const Recipe recipe = final_recipe(run, start.data.train);
 
@@ -190,9 +217,7 @@ TrainedModel train_model(const TrainingRun& run) {
     }
 
     RunWriter writer(run.folder);
-    const auto write_model = [&](const Path& draft) {
-        detail::write_text_model(start.model, draft, Precision::single);
-    };
+    const auto write_model = [&](const Path& draft) { whole.write(draft); };
     const bool replaces = saves && !resuming && holds_model(run.folder);
     TrainingHooks hooks = run.hooks;
     hooks.quiet = hooks.quiet || !leads(run);
@@ -209,6 +234,9 @@ TrainedModel train_model(const TrainingRun& run) {
                 write_file(draft / recipe_file, recipe_toml(recipe));
                 write_model(draft);
             });
+            if (adaptation) {  // one that was overwritten may have left its own
+                std::filesystem::remove(run.folder / tokenizer_file);
+            }
         }
         if (run.hooks.save) {
             run.hooks.save(now);
@@ -218,6 +246,7 @@ TrainedModel train_model(const TrainingRun& run) {
     if (saves) {
         writer.save(state.metrics, true, write_model);  // now with the averaged weights
     }
+    whole.finish();
     return {start.model, std::move(state)};
 }
 

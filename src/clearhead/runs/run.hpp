@@ -38,7 +38,8 @@ struct TrainedModel {
 std::optional<Recipe> recipe_to_resume(const Path& folder);
 
 /// Learns a tokeniser, trains a model, and saves both with a checkpoint, metrics and curves.
-/// With `init`, the tokeniser and the starting weights are that model's.
+/// With `init`, the tokeniser and the starting weights are that model's. If it is a published one,
+/// or the recipe has `lora`, the folder names it and holds only what was learned.
 TrainedModel train_model(const TrainingRun& run);
 
 }  // namespace clearhead

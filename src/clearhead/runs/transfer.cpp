@@ -1,9 +1,10 @@
 #include "clearhead/runs/transfer.hpp"
 
 #include <algorithm>
-#include <bit>
 #include <utility>
 
+#include "clearhead/formats/adapter_folder.hpp"
+#include "clearhead/formats/import/published.hpp"
 #include "clearhead/tensor/error.hpp"
 
 namespace clearhead {
@@ -17,7 +18,13 @@ void require_shape_of(const Translator& pretrained, const Recipe& recipe, const 
 }
 
 Recipe with_shape_of(const TextModel& pretrained, Recipe recipe) {
-    recipe.tokenizer = kind_of(pretrained.reader());
+    const Tokenizer& tokenizer = pretrained.reader();
+    const bool continues = pretrained.architecture() == Architecture::decoder_only;
+    if (tokenizer.conventions().verbatim) {  // as published ones are, whose kinds we do not list
+        recipe.tokenizer = continues ? TokenizerKind::bytes : TokenizerKind::bpe;
+    } else {
+        recipe.tokenizer = kind_of(tokenizer);
+    }
     return with_network_of(pretrained, std::move(recipe));
 }
 
@@ -25,6 +32,9 @@ void require_shape_of(const TextModel& pretrained, const Recipe& recipe, const P
     Recipe found = with_shape_of(pretrained, recipe);
     Recipe asked = recipe;
     asked.model.vocabulary = std::min(asked.model.vocabulary, found.model.vocabulary);
+    if (keeps_base(recipe, origin)) {
+        found.model.max_length = std::min(found.model.max_length, asked.model.max_length);
+    }
     for (LayerShape* layer : {&found.model.layer, &asked.model.layer}) {  // 0 stands for a default
         layer->d_k = layer->key_width();
         layer->d_v = layer->value_width();
@@ -39,6 +49,10 @@ void require_shape_of(const TextModel& pretrained, const Recipe& recipe, const P
     }
 }
 
+bool keeps_base(const Recipe& recipe, const Path& init) {
+    return !init.empty() && (recipe.lora > 0 || is_published(base_of(init)));
+}
+
 void require_apart(const Path& out, const Path& init) {
     if (out.empty()) {
         return;
@@ -50,20 +64,6 @@ void require_apart(const Path& out, const Path& init) {
                 "--out must lie outside {}, because --init never changes the model it starts from",
                 init.string());
     }
-}
-
-std::uint64_t weights_fingerprint(const Model& model) {
-    return weights_fingerprint(model.parameters().all());
-}
-
-std::uint64_t weights_fingerprint(const std::vector<Parameter>& weights) {
-    std::uint64_t fingerprint = 0;
-    for (const Parameter& parameter : weights) {
-        for (const Real weight : parameter.tensor.value().storage()) {
-            fingerprint = mix(fingerprint, std::bit_cast<std::uint64_t>(double{weight}));
-        }
-    }
-    return fingerprint;
 }
 
 }  // namespace clearhead

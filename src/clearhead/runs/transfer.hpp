@@ -2,10 +2,8 @@
 /// Starting a run from a model that has been trained already.
 #pragma once
 
-#include <cstdint>
-#include <vector>
-
 #include "clearhead/decode/translator.hpp"
+#include "clearhead/formats/weights.hpp"
 #include "clearhead/runs/recipe.hpp"
 
 namespace clearhead {
@@ -17,17 +15,16 @@ Recipe with_shape_of(const Translator& pretrained, Recipe recipe);
 Recipe with_shape_of(const TextModel& pretrained, Recipe recipe);
 
 /// Refuses a recipe that asks for another shape, and names the setting. Since `vocabulary` is only
-/// a limit, it may be larger than the model's. `origin` is for the error.
+/// a limit, it may be larger than the model's. `origin` is the model's folder.
 void require_shape_of(const Translator& pretrained, const Recipe& recipe, const Path& origin);
 /// The same for any architecture.
 void require_shape_of(const TextModel& pretrained, const Recipe& recipe, const Path& origin);
 
+/// Whether a run from `init` saves only what it learns. If so, its `max_length` is only that of its
+/// examples, and may be below the model's.
+bool keeps_base(const Recipe& recipe, const Path& init);
+
 /// Refuses to let a run write in the folder that it starts from, by whatever path.
 void require_apart(const Path& out, const Path& init);
-
-/// A number that changes with any weight.
-std::uint64_t weights_fingerprint(const Model& model);
-/// The same for some weights only.
-std::uint64_t weights_fingerprint(const std::vector<Parameter>& weights);
 
 }  // namespace clearhead

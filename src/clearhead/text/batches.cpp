@@ -13,8 +13,8 @@ EncodedCorpus encode_corpus(const Corpus& corpus, const Tokenizer& tokenizer, Si
     const auto usable = [&](const Ids& ids) { return ids.size() > 1 && ids.size() <= max_length; };
     EncodedCorpus encoded;
     for (Size i = 0; i < corpus.source.size(); ++i) {
-        const Example example{with_end(tokenizer.encode(corpus.source[i])),
-                              with_end(tokenizer.encode(corpus.target[i]))};
+        const Example example{tokenizer.closed(tokenizer.encode(corpus.source[i])),
+                              tokenizer.closed(tokenizer.encode(corpus.target[i]))};
         if (usable(example.source) && usable(example.target)) {
             encoded.examples.push_back(example);  // a copy has no spare capacity
         } else {

@@ -27,6 +27,13 @@ Ids Tokenizer::framed(const Ids& ids) const {
     return frame.before;
 }
 
+Ids Tokenizer::closed(Ids ids) const {
+    if (const std::optional<TokenId> end = conventions().end) {
+        ids.push_back(*end);
+    }
+    return ids;
+}
+
 Ids with_end(Ids ids) {
     ids.push_back(end_id);
     return ids;

@@ -18,6 +18,7 @@ struct Conventions {
     Ids after = {end_id};              ///< and those that close it.
     std::optional<TokenId> mask = {};  ///< Stands for a hidden token, if the tokeniser has one.
     std::optional<TokenId> target_start = start_id;  ///< Opens a target, if there is such a side.
+    std::optional<TokenId> end = end_id;  ///< Closes a text to be learned, if there is one.
 };
 
 /// A numbered list of pieces of text, and a rule for cutting a sentence into them.
@@ -51,6 +52,8 @@ class Tokenizer {
     Ids read(std::string_view text) const;
     /// The ids between the tokens that open and close an input.
     Ids framed(const Ids& ids) const;
+    /// The ids with this tokeniser's end token after them.
+    Ids closed(Ids ids) const;
 };
 
 /// The ids followed by the end token.

@@ -36,7 +36,7 @@ Documents hold_out(Lines documents) {
 Examples windows(const Lines& documents, const Tokenizer& tokenizer, Size length) {
     Examples examples;
     for (const std::string& document : documents) {
-        for (const TokenId id : with_end(tokenizer.encode(document))) {
+        for (const TokenId id : tokenizer.closed(tokenizer.encode(document))) {
             if (examples.empty() || examples.back().target.size() == length) {
                 examples.emplace_back();
             }

@@ -19,6 +19,15 @@ struct Import {
     WeightTable weights;                           ///< Its names.
 };
 
+/// A published folder, opened but not yet read.
+struct Blueprint {
+    TheirWeights tensors;  ///< Its files.
+    Import plan;           ///< What its family makes of them.
+};
+
+/// Refuses a family or a setting that we do not implement.
+Blueprint blueprint_of(const Path& folder);
+
 Import import_gpt2(const TheirConfig& config, TheirWeights& tensors);   ///< `model_type` gpt2.
 Import import_bert(const TheirConfig& config, TheirWeights& tensors);   ///< `model_type` bert.
 Import import_t5(const TheirConfig& config, TheirWeights& tensors);     ///< `model_type` t5.

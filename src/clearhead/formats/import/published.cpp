@@ -33,14 +33,14 @@ Family family_of(const TheirConfig& config) {
     return families.at(type);
 }
 
-/// A chat model names the token that ends its turn among its settings for generating.
-nlohmann::json config_in(const Path& folder) {
-    nlohmann::json config = read_their_json(folder / "config.json");
-    const nlohmann::json generating = read_their_json(folder / "generation_config.json");
-    if (const auto& end = entry_of(generating, "eos_token_id"); !end.is_null()) {
-        config["eos_token_id"] = end;
+/// Runs `read`, and lays its errors at the door of the folder's config.json.
+template <typename Read>
+auto reading_config(const Path& folder, const Read& read) {
+    try {
+        return read();
+    } catch (const Error& error) {
+        fail("{}: {}", (folder / "config.json").string(), error.what());
     }
-    return config;
 }
 
 AnyModel unfilled(const Import& plan) {
@@ -67,21 +67,19 @@ bool is_published(const Path& folder) {
     return text.find("\"model_type\"") != text.npos && text.find("\"format_version\"") == text.npos;
 }
 
-AnyModel import_network(const Path& folder) {
-    const nlohmann::json json = config_in(folder);
+Blueprint detail::blueprint_of(const Path& folder) {
+    const nlohmann::json json = their_config(folder);
     const TheirConfig config(json);
-    const auto reading_config = [&](const auto& read) {
-        try {
-            return read();
-        } catch (const Error& error) {
-            fail("{}: {}", (folder / "config.json").string(), error.what());
-        }
-    };
-    const Family family = reading_config([&] { return family_of(config); });
+    const Family family = reading_config(folder, [&] { return family_of(config); });
     TheirWeights tensors(folder, family.prefix);
-    const Import plan = reading_config([&] { return family.import(config, tensors); });
-    TextModel model{reading_config([&] { return unfilled(plan); })};
-    tensors.fill(model.model().parameters(), plan.weights);
+    Import plan = reading_config(folder, [&] { return family.import(config, tensors); });
+    return {std::move(tensors), std::move(plan)};
+}
+
+AnyModel import_network(const Path& folder) {
+    Blueprint blueprint = blueprint_of(folder);
+    TextModel model{reading_config(folder, [&] { return unfilled(blueprint.plan); })};
+    blueprint.tensors.fill(model.model().parameters(), blueprint.plan.weights);
     return std::move(model.network);
 }
 

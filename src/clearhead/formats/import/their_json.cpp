@@ -31,6 +31,15 @@ json read_their_json(const Path& file) {
     return contents;
 }
 
+json their_config(const Path& folder) {
+    json config = read_their_json(folder / "config.json");
+    const json generating = read_their_json(folder / "generation_config.json");
+    if (const auto& end = entry_of(generating, "eos_token_id"); !end.is_null()) {
+        config["eos_token_id"] = end;
+    }
+    return config;
+}
+
 const json& entry_of(const json& object, std::string_view key) {
     static const json nothing;
     const auto found = object.find(std::string(key));

@@ -17,6 +17,10 @@ void require_no_pointer(const Path& file);
 /// A JSON object, or an empty one if there is no such file.
 nlohmann::json read_their_json(const Path& file);
 
+/// A folder's config.json, with the end token of its settings for generating, if they name one.
+/// That is where a chat model says what ends its turn.
+nlohmann::json their_config(const Path& folder);
+
 /// An object's entry, or null if it has none.
 const nlohmann::json& entry_of(const nlohmann::json& object, std::string_view key);
 

@@ -57,6 +57,25 @@ Matrix side_by_side(const Matrix& left, const Matrix& right) {
 
 }  // namespace
 
+Origin origin_of(const std::string& weight, const WeightTable& table) {
+    static const Pattern layer_number(R"((?<=\.)(\d+|N)(?=\.))");
+    std::string number;
+    const std::string whole = layer_number.replaced(weight, [&](std::string_view digits) {
+        number = digits;
+        return "N";
+    });
+    const std::string layer = whole.substr(0, whole.rfind('.'));
+    const auto found = std::ranges::find_if(
+        table.origins, [&](const Origin& row) { return row.ours == whole || row.ours == layer; });
+    require(found != table.origins.end(), "the importer has no row for {}", weight);
+    Origin origin = *found;
+    for (std::string* name : {&origin.ours, &origin.theirs, &origin.beside}) {
+        *name = layer_number.replaced(
+            *name, [&](std::string_view part) { return part == "N" ? number : std::string(part); });
+    }
+    return origin;
+}
+
 TheirWeights::TheirWeights(const Path& folder, std::string prefix)
     : folder_(folder.string()), prefix_(std::move(prefix)) {
     for (const Path& name : weight_files(folder)) {
@@ -85,44 +104,34 @@ Matrix TheirWeights::take(const std::string& name) {
 }
 
 Matrix TheirWeights::weight_for(const Parameter& parameter, const WeightTable& table) {
-    static const Pattern layer_number(R"((?<=\.)(\d+|N)(?=\.))");
-    std::string number;
-    const std::string whole = layer_number.replaced(parameter.name, [&](std::string_view digits) {
-        number = digits;
-        return "N";
-    });
-    const std::string layer = whole.substr(0, whole.rfind('.'));
-    const auto origin = std::ranges::find_if(
-        table.origins, [&](const Origin& row) { return row.ours == whole || row.ours == layer; });
-    require(origin != table.origins.end(), "the importer has no row for {}", parameter.name);
-    if (origin->theirs.empty()) {
+    const Origin origin = origin_of(parameter.name, table);
+    if (origin.theirs.empty()) {
         return zeros(parameter.tensor.rows(), parameter.tensor.columns());
     }
 
+    const char* ending = origin.ours == parameter.name          ? ""
+                         : parameter.role() == TensorRole::bias ? ".bias"
+                                                                : ".weight";
+    const bool is_generator = parameter.name.starts_with("generator.");
     std::vector<std::string> seen;
-    const auto read = [&](const std::string& pattern) {
-        const char* ending = origin->ours == whole                  ? ""
-                             : parameter.role() == TensorRole::bias ? ".bias"
-                                                                    : ".weight";
-        const std::string name = layer_number.replaced(pattern, [&](std::string_view found) {
-            return found == "N" ? number : std::string(found);
-        }) + ending;
+    const auto read = [&](const std::string& layer) {
+        const std::string name = layer + ending;
         Matrix m = take(name);
-        seen.push_back(fmt::format("{} [{}]", places_.at(name).tensor.name,
-                                   fmt::join(places_.at(name).tensor.shape, ", ")));
-        if (parameter.role() == TensorRole::matrix && (table.out_by_in || layer == "generator")) {
+        seen.push_back(
+            fmt::format("{} [{}]", places_.at(name).tensor.name, fmt::join(shape(name), ", ")));
+        if (parameter.role() == TensorRole::matrix && (table.out_by_in || is_generator)) {
             return transposed(m).copy();
         }
         return m;
     };
-    Matrix m = read(origin->theirs);
-    const Matrix second = origin->beside.empty() ? zeros(0, 0) : read(origin->beside);
+    Matrix m = read(origin.theirs);
+    const Matrix second = origin.beside.empty() ? zeros(0, 0) : read(origin.beside);
     try {
-        if (!origin->beside.empty()) {
+        if (!origin.beside.empty()) {
             m = side_by_side(m, second);
         }
-        if (origin->change) {
-            m = origin->change(std::move(m));
+        if (origin.change) {
+            m = origin.change(std::move(m));
         }
         require_shape(m, parameter.tensor.rows(), parameter.tensor.columns(), parameter.name);
     } catch (const Error& error) {

@@ -31,6 +31,9 @@ struct WeightTable {
     bool out_by_in = true;  ///< Whether its layers' matrices are the transposes of ours.
 };
 
+/// The table's row for one of our weights, with that weight's layer number in place of `N`.
+Origin origin_of(const std::string& weight, const WeightTable& table);
+
 /// The tensors of model.safetensors, or of the files that its index lists.
 class TheirWeights {
   public:
@@ -38,6 +41,11 @@ class TheirWeights {
     TheirWeights(const Path& folder, std::string prefix);
 
     bool has(const std::string& name) const { return places_.contains(name); }  ///< Without prefix.
+    const std::string& prefix() const { return prefix_; }  ///< That of the whole model's names.
+    /// Of a tensor that it has.
+    const std::vector<Size>& shape(const std::string& name) const {
+        return places_.at(name).tensor.shape;
+    }
     Matrix take(const std::string& name);  ///< Reads a tensor, which must be there.
 
     /// Gives every parameter its numbers. It is an error if a tensor of theirs is left over.

@@ -63,6 +63,8 @@ class Published : public Tokenizer {
         if (config.text("model_type", "") == "t5") {
             conventions_.target_start = config.token("decoder_start_token_id", 0, size(), 0);
         }
+        const TokenId end = config.token("eos_token_id", size(), size(), size());
+        conventions_.end = end < size() ? std::optional(end) : std::nullopt;
         // A table is often rounded up to a handy size, with rows that stand for nothing.
         cutter_.spellings.resize(
             std::max(size(), std::min<Size>(config.whole("vocab_size", 0), 1000000)));
@@ -151,7 +153,7 @@ std::shared_ptr<const Tokenizer> import_tokenizer(const Path& folder) {
         folder.string());
     const json contents = read_their_json(file);
     const json settings = read_their_json(folder / "tokenizer_config.json");
-    const json config = read_their_json(folder / "config.json");
+    const json config = their_config(folder);
     try {
         return std::make_shared<Published>(contents, settings, TheirConfig(config));
     } catch (const json::exception& error) {

@@ -1,0 +1,112 @@
+#include "clearhead/formats/peft.hpp"
+
+#include <map>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "clearhead/formats/adapter_folder.hpp"
+#include "clearhead/formats/import/families.hpp"
+#include "clearhead/formats/import/published.hpp"
+#include "clearhead/ops/heads.hpp"
+#include "clearhead/platform/replacing.hpp"
+
+namespace clearhead {
+namespace {
+
+using detail::Blueprint;
+
+/// For each of their layers, our updates to it. GPT-2's fused W^Q, W^K and W^V has three.
+using TheirUpdates = std::map<std::string, std::vector<LowRankUpdate>>;
+
+/// B with the importer's change undone. Each such change picks, shuffles or scales columns, so it
+/// multiplies by some C with Cᵀ C = c² I, which we find by applying it to the identity.
+Matrix unchanged(const Matrix& b, const detail::Change& change, Size their_width) {
+    if (!change) {
+        return b;
+    }
+    const Matrix c = change(xt::eye<Real>(their_width));
+    const Real c_squared = row_dot(c, c) / static_cast<Real>(columns(c));
+    return product(b, transposed(c)) / c_squared;
+}
+
+TheirUpdates in_their_terms(const LowRankAdapter& adapter, const Blueprint& blueprint) {
+    const detail::WeightTable& table = blueprint.plan.weights;
+    TheirUpdates theirs;
+    for (const auto& [layer, a, b] : adapter.updates()) {
+        const detail::Origin origin = detail::origin_of(layer + ".weight", table);
+        const Size parts = origin.beside.empty() ? 1 : 2;  // a gated W₁ is two of theirs
+        for (Size part = 0; part < parts; ++part) {
+            const std::string& name = part == 0 ? origin.theirs : origin.beside;
+            const Size width =
+                blueprint.tensors.shape(name + ".weight").at(table.out_by_in ? 0 : 1);
+            const Matrix own = head_columns(b.value(), part, parts).copy();
+            theirs[name].push_back({name, a, Tensor(unchanged(own, origin.change, width))});
+        }
+    }
+    return theirs;
+}
+
+/// A₁ B₁ + A₂ B₂ is one update, with the ranks added. PEFT stores both matrices transposed.
+void store(TensorFile& file, const std::string& key, const std::vector<LowRankUpdate>& updates) {
+    const Size rank = updates[0].b.rows();
+    Matrix a = unfilled(updates.size() * rank, updates[0].a.rows());
+    Matrix b = unfilled(updates[0].b.columns(), updates.size() * rank);
+    for (Size i = 0; i < updates.size(); ++i) {
+        paste(a, transposed(updates[i].a.value()).copy(), i * rank, 0);
+        paste(b, transposed(updates[i].b.value()).copy(), 0, i * rank);
+    }
+    file.tensors[key + ".lora_A.weight"] = a;
+    file.tensors[key + ".lora_B.weight"] = b;
+}
+
+/// PEFT multiplies an update by α / r, so α is always the rank.
+nlohmann::json peft_config(const TheirUpdates& theirs, const Adaptation& adaptation,
+                           const detail::Import& plan) {
+    std::set<std::string> targets;
+    std::map<std::string, Size> other_ranks;
+    for (const auto& [name, updates] : theirs) {
+        const std::string kind = name.substr(name.rfind('.') + 1);
+        targets.insert(kind);
+        if (updates.size() > 1) {
+            other_ranks[kind] = updates.size() * adaptation.rank;
+        }
+    }
+    const bool answers = plan.architecture == Architecture::encoder_decoder;
+    return {{"peft_type", "LORA"},
+            {"task_type", answers ? "SEQ_2_SEQ_LM" : "CAUSAL_LM"},
+            {"base_model_name_or_path", resolved(adaptation.base).string()},
+            {"target_modules", targets},
+            {"r", adaptation.rank},
+            {"lora_alpha", adaptation.rank},
+            {"rank_pattern", other_ranks},
+            {"alpha_pattern", other_ranks},
+            {"fan_in_fan_out", !plan.weights.out_by_in}};
+}
+
+}  // namespace
+
+void export_to_peft(const Path& run, const Path& folder) {
+    const Adaptation adaptation = adaptation_in(run).value_or(Adaptation{});
+    require(
+        adaptation.rank > 0 && is_published(base_of(run)),
+        "PEFT takes only an adapter that --lora trained on a published model, and {} holds none",
+        run.string());
+    const TextModel base = load_base(run);
+    const LowRankAdapter adapter(base.model(), adaptation.rank);
+    load_adapter(adapter, run);
+
+    const Blueprint blueprint = detail::blueprint_of(adaptation.base);
+    const TheirUpdates theirs = in_their_terms(adapter, blueprint);
+    TensorFile file{.metadata = {{"format", "pt"}}};
+    for (const auto& [name, updates] : theirs) {
+        store(file, "base_model.model." + blueprint.tensors.prefix() + name, updates);
+    }
+    replace_files(folder, [&](const Path& draft) {
+        write_safetensors(draft / "adapter_model.safetensors", file);
+        write_file(draft / "adapter_config.json",
+                   peft_config(theirs, adaptation, blueprint.plan).dump(2) + "\n");
+    });
+}
+
+}  // namespace clearhead

@@ -1,0 +1,50 @@
+#include "clearhead/models/lora.hpp"
+
+#include <cmath>
+
+#include "clearhead/ops/low_rank.hpp"
+#include "clearhead/tensor/block.hpp"
+#include "clearhead/tensor/error.hpp"
+
+namespace clearhead {
+
+LowRankAdapter::LowRankAdapter(const Model& base, Size rank, std::uint64_t seed)
+    : base_(base), parameters_(mix(seed, "lora")) {
+    require(rank > 0, "an adapter needs a rank of at least 1");
+    for (const auto& [name, weight] : base.parameters().all()) {
+        const bool in_layer = name.find("_attention.") != std::string::npos ||
+                              name.find("feed_forward.") != std::string::npos;
+        if (in_layer && weight.role() == TensorRole::matrix) {
+            attach(name.substr(0, name.rfind('.')), weight, rank);
+        }
+    }
+    require(!updates_.empty(), "this model has no attention or feed-forward layer to adapt");
+}
+
+void LowRankAdapter::attach(const std::string& layer, const Tensor& weight, Size rank) {
+    const Size in = weight.rows();
+    const Matrix start = random_uniform(in, rank, 1 / std::sqrt(in), parameters_.random());
+    const Tensor a = parameters_.add(layer + ".lora_a", start, TensorRole::matrix);
+    const Tensor b =
+        parameters_.add(layer + ".lora_b", zeros(rank, weight.columns()), TensorRole::matrix);
+    updates_.push_back({layer, a, b});
+    probes_.emplace_back(base_.parameters(), layer + ".output", [a, b](const ProbePoint& at) {
+        return add_low_rank(at.value, at.input, a, b);
+    });
+}
+
+void LowRankAdapter::merge() {
+    for (auto& [layer, a, b] : updates_) {
+        Tensor weight = base_.parameters().find(layer + ".weight");
+        add_product(weight.mutable_value(), a.value(), b.value());
+        b.mutable_value().fill(0);
+    }
+}
+
+std::vector<Parameter> LowRankAdapter::frozen_weights() const {
+    std::vector<Parameter> frozen = base_.frozen_weights();
+    frozen.insert(frozen.end(), base_.parameters().all().begin(), base_.parameters().all().end());
+    return frozen;
+}
+
+}  // namespace clearhead

@@ -1,0 +1,37 @@
+#include "clearhead/runs/learner.hpp"
+
+#include <utility>
+
+#include "clearhead/formats/model_folder.hpp"
+
+namespace clearhead::detail {
+
+Learner::Learner(const TextModel& model, const Recipe& recipe, std::optional<Adaptation> adaptation)
+    : model_(model),
+      adaptation_(std::move(adaptation)),
+      adapter_(recipe.lora == 0 ? nullptr
+                                : std::make_unique<LowRankAdapter>(model.model(), recipe.lora,
+                                                                   recipe.training.seed)),
+      learning_(adapter_ ? *adapter_ : model.model(), recipe.freeze) {
+    const auto* translator = std::get_if<Transformer>(&model.network);
+    if (adaptation_ && translator != nullptr) {
+        adaptation_->experience = translator->experience;
+    }
+}
+
+void Learner::write(const Path& folder) const {
+    if (adaptation_) {
+        write_adaptation(*adaptation_, adapter_ ? adapter_->parameters() : learning_.parameters(),
+                         folder);
+    } else {
+        write_text_model(model_, folder, Precision::single);
+    }
+}
+
+void Learner::finish() {
+    if (adapter_) {
+        adapter_->merge();
+    }
+}
+
+}  // namespace clearhead::detail

@@ -1,0 +1,36 @@
+/// @file
+/// Which weights a run changes, and so what its folder holds.
+#pragma once
+
+#include <memory>
+#include <optional>
+
+#include "clearhead/formats/adapter_folder.hpp"
+#include "clearhead/runs/freeze.hpp"
+#include "clearhead/runs/recipe.hpp"
+
+namespace clearhead::detail {
+
+/// A model as a run trains it: with any adapter attached, and any parts frozen.
+class Learner {
+  public:
+    /// With an `adaptation`, the folder will name that base. The model must outlive this object.
+    Learner(const TextModel& model, const Recipe& recipe, std::optional<Adaptation> adaptation);
+
+    /// What the training loop is given.
+    PartlyFrozen& learning() { return learning_; }
+
+    /// Writes the model's files into an empty folder.
+    void write(const Path& folder) const;
+
+    /// Leaves the model complete in itself, with no need of this object.
+    void finish();
+
+  private:
+    const TextModel& model_;
+    std::optional<Adaptation> adaptation_;
+    std::unique_ptr<LowRankAdapter> adapter_;
+    PartlyFrozen learning_;
+};
+
+}  // namespace clearhead::detail
