@@ -11,4 +11,5 @@ dependencies:
   - sentencepiece=0.2.*
   - safetensors
   - transformers=5.17.*
+  - peft=0.18.*
   - protobuf

@@ -46,17 +46,24 @@ def number(pattern: str, text: str) -> float:
 
 
 def train_ours(data: Path, steps: int, threads: int, *flags: object) -> Training:
+    return train("--data", data, "--preset", "tiny", "--steps", steps, "--threads", threads, *flags)
+
+
+def train(*flags: object, skipped_steps: int = 0) -> Training:
     with tempfile.TemporaryDirectory() as out:
-        command = [BIN / "clearhead", "train", "--data", data, "--preset", "tiny", "--out", out]
-        text = run(*command, "--steps", steps, "--threads", threads, *flags)
+        text = run(BIN / "clearhead", "train", "--out", out, *flags)
         rows = list(csv.DictReader(Path(out, "metrics.csv").read_text().splitlines()))
+    rows = rows[skipped_steps:]
     tokens, seconds = (sum(float(row[column]) for row in rows) for column in ("tokens", "seconds"))
     return Training(tokens / seconds, number(r"peak memory (\d+) MB", text))
 
 
 def train_peer(data: Path, steps: int, threads: int, *flags: object) -> Training:
-    command = [sys.executable, HERE / "torch_baseline.py", data, "--steps", steps]
-    text = run(*command, "--threads", threads, *flags, env=PEER_MALLOC)
+    return run_peer("torch_baseline.py", data, "--steps", steps, "--threads", threads, *flags)
+
+
+def run_peer(script: str, *flags: object) -> Training:
+    text = run(sys.executable, HERE / script, *flags, env=PEER_MALLOC)
     return Training(number(r"(\d+) tokens/s", text), number(r"(\d+) MB", text))
 
 
@@ -142,12 +149,29 @@ def bench_decoding(args: argparse.Namespace) -> None:
         print(f"| {name} | {taken:.2f} | {seconds[0] / taken:.1f}× |")
 
 
+def bench_lora(args: argparse.Namespace) -> None:
+    gpt2 = run(ROOT / "run", "model", "gpt2").splitlines()[0]
+    text = ROOT / "chapters/12-backpropagation/README.md"
+    common = ["--steps", 8, "--threads", args.threads]
+    ours, theirs = in_turns(
+        args.rounds,
+        {
+            "Clearhead": lambda: train(
+                "--init", gpt2, "--lora", 8, "--text", text, *common, skipped_steps=1
+            ),
+            "PEFT": lambda: run_peer("peft_baseline.py", gpt2, text, *common),
+        },
+    )
+    print(f"\n{ours / theirs:.2f}× PEFT")
+
+
 def main() -> None:
     benches = {
         "tiny": bench_tiny,
         "base": bench_base,
         "corpus": bench_corpus,
         "decoding": bench_decoding,
+        "lora": bench_lora,
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("names", nargs="*", metavar="BENCH", help=f"of {', '.join(benches)}")
@@ -159,7 +183,7 @@ def main() -> None:
     args = parser.parse_args()
     if unknown := set(args.names) - set(benches):
         parser.error(f"there is no bench called {unknown.pop()}")
-    if not (args.data / "train.de.gz").exists():
+    if args.names != ["lora"] and not (args.data / "train.de.gz").exists():
         parser.error(f"Multi30k is not in {args.data}; ./run data fetches it")
     if hasattr(os, "sched_setaffinity"):  # both programs inherit the same cores
         os.sched_setaffinity(0, sorted(os.sched_getaffinity(0))[: args.threads])
