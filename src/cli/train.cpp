@@ -222,8 +222,8 @@ void add_train(CLI::App& app) {
         .add_option(
             "--preset", options->preset,
             fmt::format("One of {} (default: lora or gentle for a published model, fine-tune with "
-                        "any other --init, captions for the "
-                        "built-in corpus, text with --text, else tiny, fitted to a small corpus)",
+                        "any other --init, captions for the built-in corpus, text with --text, "
+                        "else tiny, fitted to a small corpus)",
                         fmt::join(preset_names(), ", ")))
         ->type_name("NAME");
     command.add_option("--config", options->config, "TOML file of settings, applied to the preset")

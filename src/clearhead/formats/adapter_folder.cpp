@@ -1,5 +1,7 @@
 #include "clearhead/formats/adapter_folder.hpp"
 
+#include <zlib.h>
+
 #include <nlohmann/json.hpp>
 #include <utility>
 
@@ -57,9 +59,14 @@ std::string network_checksum(const TextModel& model) {
             detail::write_settings(settings, settings_of(config));
         },
         model.network);
-    settings.erase("max_length");  // which a user may raise
-    const std::string sorted = nlohmann::json(settings).dump();
-    return fmt::format("{:016x}", mix(weights_fingerprint(model.model()), sorted));
+    settings.erase("max_length");                                      // which a user may raise
+    std::uint64_t checksum = mix(0, nlohmann::json(settings).dump());  // which sorts the keys
+    for (const Parameter& parameter : model.model().parameters().all()) {
+        const Matrix& weight = parameter.tensor.value();
+        const auto* bytes = reinterpret_cast<const Bytef*>(weight.data());
+        checksum = mix(checksum, crc32_z(0, bytes, weight.size() * sizeof(Real)));
+    }
+    return fmt::format("{:016x}", checksum);
 }
 
 Adaptation adaptation_of(const TextModel& model, const Path& base, Size rank) {

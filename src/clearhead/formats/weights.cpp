@@ -1,7 +1,5 @@
 #include "clearhead/formats/weights.hpp"
 
-#include <bit>
-
 #include "clearhead/tensor/error.hpp"
 
 namespace clearhead {
@@ -26,20 +24,6 @@ void assign_weights(const Parameters& parameters, const TensorFile& file, const 
     for (Parameter parameter : parameters.all()) {
         parameter.tensor.assign(stored_matrix(file, parameter.name, parameter.tensor, origin));
     }
-}
-
-std::uint64_t weights_fingerprint(const Model& model) {
-    return weights_fingerprint(model.parameters().all());
-}
-
-std::uint64_t weights_fingerprint(const std::vector<Parameter>& weights) {
-    std::uint64_t fingerprint = 0;
-    for (const Parameter& parameter : weights) {
-        for (const Real weight : parameter.tensor.value().storage()) {
-            fingerprint = mix(fingerprint, std::bit_cast<std::uint64_t>(double{weight}));
-        }
-    }
-    return fingerprint;
 }
 
 }  // namespace clearhead

@@ -2,12 +2,10 @@
 /// A model's weights as the matrices of a file, and back.
 #pragma once
 
-#include <cstdint>
 #include <string>
-#include <vector>
 
 #include "clearhead/formats/safetensors.hpp"
-#include "clearhead/models/model.hpp"
+#include "clearhead/layers/parameters.hpp"
 
 namespace clearhead {
 
@@ -20,10 +18,5 @@ const Matrix& stored_matrix(const TensorFile& file, const std::string& name, con
 
 /// Gives each parameter the numbers stored under its name.
 void assign_weights(const Parameters& parameters, const TensorFile& file, const Path& origin);
-
-/// A number that changes with any weight.
-std::uint64_t weights_fingerprint(const Model& model);
-/// The same for some weights only.
-std::uint64_t weights_fingerprint(const std::vector<Parameter>& weights);
 
 }  // namespace clearhead

@@ -1,6 +1,7 @@
 #include "clearhead/runs/transfer.hpp"
 
 #include <algorithm>
+#include <bit>
 #include <utility>
 
 #include "clearhead/formats/adapter_folder.hpp"
@@ -64,6 +65,20 @@ void require_apart(const Path& out, const Path& init) {
                 "--out must lie outside {}, because --init never changes the model it starts from",
                 init.string());
     }
+}
+
+std::uint64_t weights_fingerprint(const Model& model) {
+    return weights_fingerprint(model.parameters().all());
+}
+
+std::uint64_t weights_fingerprint(const std::vector<Parameter>& weights) {
+    std::uint64_t fingerprint = 0;
+    for (const Parameter& parameter : weights) {
+        for (const Real weight : parameter.tensor.value().storage()) {
+            fingerprint = mix(fingerprint, std::bit_cast<std::uint64_t>(double{weight}));
+        }
+    }
+    return fingerprint;
 }
 
 }  // namespace clearhead

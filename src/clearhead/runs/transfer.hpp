@@ -2,8 +2,10 @@
 /// Starting a run from a model that has been trained already.
 #pragma once
 
+#include <cstdint>
+#include <vector>
+
 #include "clearhead/decode/translator.hpp"
-#include "clearhead/formats/weights.hpp"
 #include "clearhead/runs/recipe.hpp"
 
 namespace clearhead {
@@ -26,5 +28,10 @@ bool keeps_base(const Recipe& recipe, const Path& init);
 
 /// Refuses to let a run write in the folder that it starts from, by whatever path.
 void require_apart(const Path& out, const Path& init);
+
+/// A number that changes with any weight.
+std::uint64_t weights_fingerprint(const Model& model);
+/// The same for some weights only.
+std::uint64_t weights_fingerprint(const std::vector<Parameter>& weights);
 
 }  // namespace clearhead
