@@ -6,6 +6,7 @@ option(CLEARHEAD_NATIVE "Use every instruction that this machine has (-march=nat
 option(CLEARHEAD_PLAIN "Build only what needs no more than header-only libraries" OFF)
 option(CLEARHEAD_MPI "Let clearhead train run under mpirun, if MPI is installed" ON)
 option(CLEARHEAD_WERROR "Treat compiler warnings as errors" OFF)
+option(CLEARHEAD_UNITY "Compile each folder of the core as one unit" OFF)
 option(CLEARHEAD_SANITIZE "Build with AddressSanitizer and UBSan" OFF)
 option(CLEARHEAD_BOOK "Build the chapter programs, the tools and the tests" ${PROJECT_IS_TOP_LEVEL})
 option(CLEARHEAD_INSTALL "Give cmake --install the command and the library" ${PROJECT_IS_TOP_LEVEL})

@@ -31,3 +31,22 @@ endfunction()
 function(clearhead_program name)
     clearhead_small_program(${name} clearhead_library ${ARGN})
 endfunction()
+
+# For a build that is made once and never edited: the files of a folder share one unit, and so one
+# copy of xtensor's templates. The files of some folders have private names in common, and stay apart.
+function(clearhead_compile_folders_together target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+        if(source MATCHES "/(tensor|ops|layers)/[^/]*$")
+            set_source_files_properties(${source} PROPERTIES UNITY_GROUP numeric)
+        elseif(source MATCHES "/(models|text|decode|train)/[^/]*$")
+            set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
+        endif()
+    endforeach()
+    if(CLEARHEAD_SANITIZE)
+        # The arithmetic is too slow to run unoptimised, and so cannot use the precompiled header.
+        set(numeric ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_numeric_cxx.cxx)
+        set_source_files_properties(${numeric} PROPERTIES COMPILE_OPTIONS -O1 SKIP_PRECOMPILE_HEADERS ON)
+    endif()
+endfunction()
