@@ -18,19 +18,10 @@ namespace clearhead::ch22 {
 
 namespace {
 
-constexpr Size d_k = 64;
-constexpr Size features = 256;
-
-struct Method {
-    std::string name;
-    AttentionMechanism mechanism;
-    Mask mask;
-};
-
 /// One head, forward and backward, on inputs that it makes itself.
 example::Trial measure(const Method& method, Size length, Size seed) {
     Random random(seed);
-    const auto input = [&] { return Tensor(random_normal(length, d_k, 0.5, random)); };
+    const auto input = [&] { return Tensor(random_normal(length, head_width, 0.5, random)); };
     const Tensor q = input();
     const Tensor k = input();
     const Tensor v = input();
@@ -38,7 +29,7 @@ example::Trial measure(const Method& method, Size length, Size seed) {
     const auto pass = [&] {
         Tape tape;
         const Tensor z = tape.record([&] { return method.mechanism(q, k, v, 1, scope); });
-        tape.backward(z, filled(length, d_k, 1));
+        tape.backward(z, filled(length, head_width, 1));
     };
     const double before = peak_memory_mb();
     pass();
@@ -51,8 +42,8 @@ example::Trial measure(const Method& method, Size length, Size seed) {
 void show(const example::Experiment& experiment, const DoublingTable& table,
           const std::string& title, const std::string& unit, const std::string& file) {
     print_heading(title);
-    fmt::print("\nOne head of width {}, forward and backward, {} features; in {}\n", d_k, features,
-               unit);
+    fmt::print("\nOne head of width {}, forward and backward, {} features; in {}\n", head_width,
+               feature_count, unit);
     print_table(table.lines());
     experiment.save(file + ".csv", example::csv(table.lines()));
     experiment.save(file + ".svg", to_svg(table.plot(title, unit)));
@@ -61,11 +52,16 @@ void show(const example::Experiment& experiment, const DoublingTable& table,
 }  // namespace
 
 void show_costs(const example::Experiment& experiment, Size longest) {
-    const AttentionMechanism estimate = performer(features, d_k, experiment.seed);
-    const std::vector<Method> methods = {{"exact", packed_attention, Mask::none()},
-                                         {"exact causal", packed_attention, Mask::causal()},
-                                         {"Performer", estimate, Mask::none()},
-                                         {"Performer causal", estimate, Mask::causal()}};
+    const AttentionMechanism estimate = performer(feature_count, head_width, experiment.seed);
+    compare_costs(experiment, longest,
+                  {{"exact", packed_attention, Mask::none()},
+                   {"exact causal", packed_attention, Mask::causal()},
+                   {"Performer", estimate, Mask::none()},
+                   {"Performer causal", estimate, Mask::causal()}});
+}
+
+void compare_costs(const example::Experiment& experiment, Size longest,
+                   const std::vector<Method>& methods) {
     DoublingTable time{.what = "tokens", .sizes = doublings(256, longest), .decimals = 1};
     DoublingTable memory = time;
     for (const Method& method : methods) {
