@@ -16,6 +16,9 @@ namespace {
     try {
         const Trial result = trial();
         _exit(write(pipe_end, &result, sizeof result) > 0 ? EXIT_SUCCESS : EXIT_FAILURE);
+    } catch (const std::exception& error) {
+        fmt::print(stderr, "error: {}\n", error.what());
+        _exit(EXIT_FAILURE);
     } catch (...) {
         _exit(EXIT_FAILURE);
     }
