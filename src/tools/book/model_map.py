@@ -87,9 +87,9 @@ HIGHLIGHTS = {
     28: ({"positions", "masked", "feed-forward", "norm"}, "the layer, brought up to date"),
     29: ({"text", "masked", "next"}, "any text in, new text out"),
     30: (LEARNED | {"text"}, "other people's weights"),
-    31: (ATTENTION | {"embedding", "generator"}, "read from outside, and tampered with"),
-    32: (ATTENTION | {"feed-forward"}, "frozen, with two thin matrices beside each"),
-    33: (ATTENTION, "a tile of the scores at a time"),
+    31: (ATTENTION | {"embedding", "generator"}, "read, and tampered with"),
+    32: (ATTENTION | {"feed-forward"}, "frozen, and corrected"),
+    33: (ATTENTION, "a tile at a time"),
 }
 
 

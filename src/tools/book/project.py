@@ -48,8 +48,10 @@ class Project:
 
     def book(self) -> list[Path]:
         """The pages that are read in order."""
-        first, last = self.root / "chapters/README.md", self.root / "chapters/notation.md"
-        return [page for page in [first, *self.chapters(), last] if page.exists()]
+        first, *last = (
+            self.root / f"chapters/{name}.md" for name in ("README", "closing", "notation")
+        )
+        return [page for page in [first, *self.chapters(), *last] if page.exists()]
 
     def manual(self) -> list[Path]:
         return sorted(self.root.glob("docs/*.md")) + sorted(self.root.glob("data/**/README.md"))
