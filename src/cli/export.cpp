@@ -16,8 +16,15 @@ struct ExportOptions {
     std::string out;
 };
 
+/// Any adapter but one on our own translator, which is merged and written whole.
+bool is_for_peft(const Path& model) {
+    return adaptation_in(model) &&
+           (is_published(base_of(model)) ||
+            open_model(model).architecture() != Architecture::encoder_decoder);
+}
+
 void run_export(const ExportOptions& options) {
-    if (adaptation_in(options.model) && is_published(base_of(options.model))) {
+    if (is_for_peft(options.model)) {
         require_new_folder(options.out);
         export_to_peft(options.model, options.out);
         return;

@@ -118,6 +118,18 @@ TEST_CASE("an adapter on our own translator translates, and compacts to a whole 
               .status == 0);
 }
 
+TEST_CASE("a run that starts from an adapter cannot overwrite that adapter's base", "[lora]") {
+    const ScratchFolder folder;
+    const Path base = folder / "base";
+    const Path adapter = folder / "adapter";
+    REQUIRE(train(base, text() + Arguments{"--layers", "1"}).status == 0);
+    REQUIRE(train(adapter, text() + Arguments{"--init", base, "--lora", "2"}).status == 0);
+    check_refusal(train(base, text() + Arguments{"--init", adapter, "--overwrite"}), "outside");
+    CHECK(generate(adapter).status == 0);
+    check_refusal(run("clearhead", {"export", "--model", adapter, "--out", folder / "peft"}),
+                  "published model");
+}
+
 TEST_CASE("what cannot be adapted or exported is refused by name", "[lora]") {
     const ScratchFolder folder;
     const Arguments lora{"--lora", "2"};

@@ -58,12 +58,16 @@ void require_apart(const Path& out, const Path& init) {
     if (out.empty()) {
         return;
     }
+    const Path base = base_of(init);
     std::error_code missing;
     for (Path place = std::filesystem::weakly_canonical(std::filesystem::absolute(out));
          place.has_relative_path(); place = place.parent_path()) {
         require(!std::filesystem::equivalent(place, init, missing),
                 "--out must lie outside {}, because --init never changes the model it starts from",
                 init.string());
+        require(!std::filesystem::equivalent(place, base, missing),
+                "--out must lie outside {}, because the adapter in {} needs it as it is",
+                base.string(), init.string());
     }
 }
 

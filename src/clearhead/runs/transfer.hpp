@@ -26,7 +26,8 @@ void require_shape_of(const TextModel& pretrained, const Recipe& recipe, const P
 /// examples, and may be below the model's.
 bool keeps_base(const Recipe& recipe, const Path& init);
 
-/// Refuses to let a run write in the folder that it starts from, by whatever path.
+/// Refuses to let a run write in the folder that it starts from, or in that one's base, by whatever
+/// path.
 void require_apart(const Path& out, const Path& init);
 
 /// A number that changes with any weight.
