@@ -28,7 +28,7 @@ file(GLOB importers CONFIGURE_DEPENDS RELATIVE ${library} ${library}/formats/imp
 steering_library(model_readers
     models/config.cpp models/setting.cpp formats/config_json.cpp formats/format.cpp
     formats/model_folder.cpp formats/safetensors.cpp formats/tokenizer_file.cpp formats/weights.cpp
-    formats/tensor_reader.cpp runs/checkpoint.cpp ${importers})
+    formats/adapter_folder.cpp formats/tensor_reader.cpp runs/checkpoint.cpp ${importers})
 steering_library(plain_characters platform/plain/characters.cpp)
 
 # What it takes to build the model that a file describes. One unit reads xtensor's headers once.
