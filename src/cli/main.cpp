@@ -5,6 +5,7 @@
 
 int main(int argc, char** argv) {
     using namespace clearhead;
+    keep_freed_memory();
     CLI::App app("Train and run Transformers.", "clearhead");
     app.set_version_flag("--version", CLEARHEAD_VERSION);
     app.footer("Each command has its own --help, with examples.");
@@ -20,7 +21,6 @@ int main(int argc, char** argv) {
     cli::add_attention(app);
     cli::add_compact(app);
     cli::add_export(app);
-    keep_freed_memory();  // last, since the heap then grows in steps that a memory cap may refuse
     return run_program(app, argc, argv, [&] {
         require(!app.get_subcommands().empty(), "name a command, such as train (see --help)");
     });

@@ -12,6 +12,7 @@
 #endif
 
 #include "clearhead/platform/full/openblas.hpp"
+#include "clearhead/platform/memory_cap.hpp"
 
 namespace clearhead {
 
@@ -20,7 +21,9 @@ void keep_freed_memory() {
     constexpr int megabyte = 1 << 20;
     mallopt(M_MMAP_MAX, 0);                      // large blocks come from the heap too,
     mallopt(M_TRIM_THRESHOLD, 2000 * megabyte);  // the main thread's heap does not shrink,
-    mallopt(M_TOP_PAD, 64 * megabyte);           // and neither do the other threads' heaps
+    if (!has_memory_cap()) {  // under which so large a step can fail for the want of a few bytes
+        mallopt(M_TOP_PAD, 64 * megabyte);  // and neither do the other threads' heaps
+    }
 #endif
 }
 

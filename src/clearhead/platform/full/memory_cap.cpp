@@ -45,6 +45,10 @@ void borrow_and_return_buffers(Size count) {
 
 }  // namespace
 
+bool has_memory_cap() {
+    return memory_cap() != RLIM_INFINITY;
+}
+
 void reserve_blas_buffers(Size threads) {
     static const rlim_t cap = memory_cap();
     if (cap == RLIM_INFINITY) {
