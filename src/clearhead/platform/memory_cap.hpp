@@ -9,8 +9,8 @@
 
 namespace clearhead {
 
-/// Whether the process has a cap on its address space or its data.
-bool has_memory_cap();
+/// Whether there is a cap of less than a gigabyte.
+bool has_tight_memory_cap();
 
 /// Makes OpenBLAS map its buffers for this many threads now, or fails if there is no room.
 void reserve_blas_buffers(Size threads);

@@ -45,8 +45,8 @@ void borrow_and_return_buffers(Size count) {
 
 }  // namespace
 
-bool has_memory_cap() {
-    return memory_cap() != RLIM_INFINITY;
+bool has_tight_memory_cap() {
+    return memory_cap() < rlim_t{1} << 30U;
 }
 
 void reserve_blas_buffers(Size threads) {
