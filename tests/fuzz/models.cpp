@@ -138,8 +138,8 @@ std::string adapter_file() {
                                       .max_length = 4})};
     save_text_model(base, "base");
     create_folder("adapter");
-    write_adaptation(adaptation_of(base, "base", 1), LowRankAdapter(base.model(), 1).parameters(),
-                     "adapter");
+    write_adaptation(adaptation_of(open_model("base"), "base", 1),
+                     LowRankAdapter(base.model(), 1).parameters(), "adapter");
     return read_file("adapter/config.json");
 }
 

@@ -21,8 +21,8 @@ void keep_freed_memory() {
     constexpr int megabyte = 1 << 20;
     mallopt(M_MMAP_MAX, 0);                      // large blocks come from the heap too,
     mallopt(M_TRIM_THRESHOLD, 2000 * megabyte);  // the main thread's heap does not shrink,
-    if (!has_tight_memory_cap()) {               // which might refuse so large a step
-        mallopt(M_TOP_PAD, 64 * megabyte);       // and neither do the other threads' heaps
+    if (!has_tight_memory_cap()) {               // and unless a cap might refuse so large a step,
+        mallopt(M_TOP_PAD, 64 * megabyte);       // neither do the other threads' heaps
     }
 #endif
 }
