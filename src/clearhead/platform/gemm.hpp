@@ -13,8 +13,14 @@ struct Factor {
     bool transposed;    ///< Whether the stored rows are its columns.
 };
 
-/// c = a b + kept · c, for a [m, k], b [k, n] and c [m, n], on the calling thread alone. If `kept`
-/// is 0, c is not read.
+/// The part of x that starts at this row and column.
+inline Factor from(Factor x, Size row, Size column) {
+    x.first += x.transposed ? column * x.stride + row : row * x.stride + column;
+    return x;
+}
+
+/// c = a b + kept · c, for a [m, k], b [k, n] and c [m, n]. If `kept` is 0, c is not read. It stays
+/// on the calling thread and in single precision, unless UsingProducts says otherwise.
 void gemm(Size m, Size n, Size k, Factor a, Factor b, Real kept, Real* c);
 
 }  // namespace clearhead::detail

@@ -1,4 +1,5 @@
-// The product through xtensor-blas, with any CBLAS. OpenBLAS needs some care over threads.
+// The product through xtensor-blas, with any CBLAS, or through avx512.cpp where that is faster.
+// OpenBLAS needs some care over threads.
 #include "clearhead/platform/gemm.hpp"
 
 // This must come before xblas.hpp. Version 0.23 includes it too late, and then quietly multiplies
@@ -8,10 +9,14 @@
 #include <omp.h>
 
 #include <algorithm>
+#include <cstdlib>
 #include <mutex>
 #include <xtensor-blas/xblas.hpp>
 
+#include "clearhead/platform/full/avx512.hpp"
 #include "clearhead/platform/full/openblas.hpp"
+#include "clearhead/platform/products.hpp"
+#include "clearhead/platform/threads.hpp"
 
 namespace clearhead::detail {
 namespace {
@@ -27,6 +32,7 @@ Threading prepare_blas() {
 }
 
 const Threading threading = prepare_blas();
+const bool only_blas = std::getenv("CLEARHEAD_BLAS") != nullptr;
 
 /// Makes a call to BLAS safely, and on this thread alone.
 template <typename Call>
@@ -49,13 +55,21 @@ xt::blas_index_t blas_size(Size size) {
     return static_cast<xt::blas_index_t>(std::max<Size>(size, 1));
 }
 
-}  // namespace
+/// Multiplications, in a product that repays some preparation.
+constexpr Size large = 100000;
 
-void gemm(Size m, Size n, Size k, Factor a, Factor b, Real kept, Real* c) {
+/// gemm() on this thread, for rows of c that are `stride` apart.
+void multiply_here(Size m, Size n, Size k, Factor a, Factor b, Real kept, Real* c, Size stride,
+                   ProductPrecision precision) {
+    if constexpr (has_avx512) {
+        if (m > 1 && m * n * k >= large && !only_blas) {
+            avx512_gemm(m, n, k, a, b, kept, c, stride, precision);
+            return;
+        }
+    }
     const auto way = [](Factor x) { return x.transposed ? cxxblas::Trans : cxxblas::NoTrans; };
-    // gemm first rearranges b, which for one token and a large weight is most of its work.
-    constexpr Size large = 100000;
-    if (m == 1 && !a.transposed && n * k >= large) {
+    // gemm first rearranges b, which for one token is most of its work.
+    if (m == 1 && !a.transposed && k > 0) {
         const Size height = b.transposed ? n : k;
         const Size width = b.transposed ? k : n;
         call_blas([&] {
@@ -71,8 +85,30 @@ void gemm(Size m, Size n, Size k, Factor a, Factor b, Real kept, Real* c) {
         cxxblas::gemm<xt::blas_index_t>(cxxblas::RowMajor, way(a), way(b), blas_size(m),
                                         blas_size(n), static_cast<xt::blas_index_t>(k), Real{1},
                                         a.first, blas_size(a.stride), b.first, blas_size(b.stride),
-                                        kept, c, blas_size(n));
+                                        kept, c, blas_size(stride));
+    });
+}
+
+}  // namespace
+
+void gemm(Size m, Size n, Size k, Factor a, Factor b, Real kept, Real* c) {
+    const ProductSettings settings = UsingProducts::current();
+    if (settings.threads == 1 || n * k < 2 * large) {
+        multiply_here(m, n, k, a, b, kept, c, n, settings.precision);
+        return;
+    }
+    // A lone sequence waits for its weights to come from memory, and each core can fetch its own.
+    const Size parts = std::min(thread_count(settings.threads), n * k / large);
+    const Size each = ((n - 1) / parts / 64 + 1) * 64;  // columns, in whole vectors
+    parallel_for((n + each - 1) / each, parts, [&](Size part) {
+        const Size left = part * each;
+        multiply_here(m, std::min(each, n - left), k, a, from(b, 0, left), kept, c + left, n,
+                      settings.precision);
     });
 }
 
 }  // namespace clearhead::detail
+
+bool clearhead::has_bf16() {
+    return detail::has_avx512_bf16 && !detail::only_blas;
+}

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "clearhead/platform/products.hpp"
+
 namespace clearhead::detail {
 namespace {
 
@@ -69,3 +71,7 @@ void gemm(Size m, Size n, Size k, Factor a, Factor b, Real kept, Real* c) {
 }
 
 }  // namespace clearhead::detail
+
+bool clearhead::has_bf16() {
+    return false;
+}
