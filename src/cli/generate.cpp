@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <chrono>
 #include <cstdio>
 #include <memory>
 #include <optional>
@@ -23,6 +24,7 @@ struct GenerateOptions {
     Generation how;
     std::optional<double> temperature;
     bool chat = false;
+    bool time = false;
 };
 
 void run_generate(const GenerateOptions& options) {
@@ -46,8 +48,13 @@ void run_generate(const GenerateOptions& options) {
                        std::get<DecoderOnly>(model.network).config().max_length, dropped);
         }
     };
+    const auto start = std::chrono::steady_clock::now();
     const Generated written = generate(model, prompt, how);
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     fmt::print("\n");
+    if (options.time) {
+        fmt::print(stderr, "wrote {} tokens in {:.3f} s\n", written.tokens.size(), taken.count());
+    }
     if (!written.ended && (answers || options.chat)) {
         fmt::print(stderr, "note: the answer was cut off after {} tokens; see --tokens\n",
                    written.tokens.size());
@@ -80,6 +87,8 @@ void add_generate(CLI::App& app) {
         ->excludes("--top-k", "--top-p");
     command.add_flag("--chat", options->chat,
                      "Lay the prompt out as a user's message to a chat model");
+    add_threads_option(command, how.threads);
+    command.add_flag("--time", options->time, "Report the time taken, loading aside");
     command.footer(R"help(Prints only the new text, as it is made.
 
 Examples:

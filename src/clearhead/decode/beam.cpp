@@ -26,23 +26,27 @@ struct Candidate {
 
 /// The `count` likeliest ways to add a token to one of the beam's hypotheses, the likeliest first.
 std::vector<Candidate> best_candidates(const Beam& beam, const Matrix& log_p, Size count) {
+    constexpr Size stretch = 256;
     std::vector<Candidate> best;
     double to_beat = -std::numeric_limits<double>::infinity();
     for (Size h = 0; h < beam.growing.size(); ++h) {
-        const ConstRow next = row(log_p, beam.first_row + h);
+        const Real* next = row(log_p, beam.first_row + h).data();
         const double so_far = beam.growing[h].log_probability;
-        if (so_far + row_max(next) <= to_beat) {
-            continue;  // not even its best token would make the list
-        }
-        for (TokenId token = 0; token < next.size(); ++token) {
-            const double total = so_far + next.flat(token);
-            if (total > to_beat) {
-                best.insert(std::ranges::upper_bound(best, total, std::greater<>(),
-                                                     &Candidate::log_probability),
-                            {h, token, total});
-                if (best.size() >= count) {
-                    best.resize(count);
-                    to_beat = best.back().log_probability;
+        for (TokenId first = 0; first < columns(log_p); first += stretch) {
+            const Size tokens = std::min(stretch, columns(log_p) - first);
+            if (so_far + row_max(detail::view(next + first, tokens)) <= to_beat) {
+                continue;  // not even the best of these tokens would make the list
+            }
+            for (TokenId token = first; token < first + tokens; ++token) {
+                const double total = so_far + next[token];
+                if (total > to_beat) {
+                    best.insert(std::ranges::upper_bound(best, total, std::greater<>(),
+                                                         &Candidate::log_probability),
+                                {h, token, total});
+                    if (best.size() >= count) {
+                        best.resize(count);
+                        to_beat = best.back().log_probability;
+                    }
                 }
             }
         }

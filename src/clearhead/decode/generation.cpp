@@ -5,6 +5,7 @@
 
 #include "clearhead/decode/beam.hpp"
 #include "clearhead/decode/translator.hpp"
+#include "clearhead/platform/products.hpp"
 #include "clearhead/tensor/error.hpp"
 #include "clearhead/text/unicode.hpp"
 
@@ -117,6 +118,7 @@ Generated continued(const DecoderOnly& model, const Tokenizer& tokenizer, std::s
 Generated generate(const TextModel& model, std::string_view prompt, const Generation& how) {
     require_valid(how.sampling);
     require(how.tokens > 0, "there must be at least 1 token to write");
+    const UsingProducts products({.threads = how.threads});
     const Tokenizer& tokenizer = model.reader();
     if (const auto* decoder = std::get_if<DecoderOnly>(&model.network)) {
         return continued(*decoder, tokenizer, prompt, how);

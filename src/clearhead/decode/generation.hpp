@@ -22,6 +22,7 @@ struct Generation {
     bool laid_out = false;  ///< Whether the prompt spells all its special tokens, as a chat does.
     std::function<void(std::string_view)> show = {};  ///< Is given the text, in whole characters.
     SlidingPredictor::Notice notice = {};             ///< Is told when the context overflows.
+    Size threads = 0;  ///< That share each large product; 0 for all cores.
 };
 
 /// What was written.

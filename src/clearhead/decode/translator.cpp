@@ -17,6 +17,7 @@ namespace {
 /// Enough rows to keep matrix products efficient, and few enough for the cache to stay small.
 constexpr Size hypotheses_at_once = 256;
 constexpr Size source_tokens_at_once = 4096;
+constexpr Size sentences_at_once = 128;  // so that there are enough groups to keep threads level
 
 Size longest_output(const Transformer& model, Size source_tokens, const BeamSettings& beam) {
     const auto most = static_cast<double>(model.config().max_length);
@@ -69,7 +70,8 @@ std::vector<std::vector<Size>> group_by_length(const std::vector<Ids>& sources, 
     std::vector<std::vector<Size>> groups;
     Size tokens = 0;
     for (const Size i : order) {
-        if (groups.empty() || groups.back().size() * beam_width >= hypotheses_at_once ||
+        if (groups.empty() || groups.back().size() == sentences_at_once ||
+            groups.back().size() * beam_width >= hypotheses_at_once ||
             tokens * beam_width >= source_tokens_at_once) {
             groups.emplace_back();
             tokens = 0;
