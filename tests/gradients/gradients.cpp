@@ -15,6 +15,7 @@
 #include "clearhead/models/transformer.hpp"
 #include "clearhead/ops/add.hpp"
 #include "clearhead/ops/biased_attention.hpp"
+#include "clearhead/ops/disagreement.hpp"
 #include "clearhead/ops/embed.hpp"
 #include "clearhead/ops/gate.hpp"
 #include "clearhead/ops/gelu.hpp"
@@ -219,6 +220,11 @@ TEST_CASE("the gradients of cross-entropy and KL divergence", "[ch12]") {
     const Tensor logits = random_tensor(4, 5, 1);
     check_gradients([&] { return cross_entropy(logits, targets, smoothing, 3); }, {logits});
     check_gradients([&] { return kl_divergence(logits, targets, smoothing, 3); }, {logits});
+}
+
+TEST_CASE("the gradient of the disagreement between two passes", "[ch34]") {
+    const Tensor logits = random_tensor(6, 5, 1);
+    check_gradients([&] { return disagreement(logits, 3); }, {logits});
 }
 
 TEST_CASE("the gradient of a whole model, for each norm, tied and separate", "[ch12]") {

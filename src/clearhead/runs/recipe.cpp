@@ -17,6 +17,8 @@ using namespace setting;
 constexpr Choices<TokenizerKind, 3> tokenizer_choices{{"bpe", "words", "bytes"}};
 constexpr Choices<Decay, 4> decay_choices{{"paper", "linear", "cosine", "constant"}};
 constexpr Choices<Spread, 2> spread_choices{{"all", "others"}};
+constexpr Choices<OptimiserKind, 2> optimiser_choices{{"adam", "muon"}};
+constexpr Choices<ProductPrecision, 2> precision_choices{{"single", "bf16"}};
 
 /// Names with commas between them. They are put in order, so that equal lists have equal text.
 Setting names(const std::string& name, std::string& value, const std::string& help) {
@@ -72,6 +74,9 @@ std::vector<Setting> settings_of(Recipe& recipe) {
             positive("learning_rate", t.learning_rate, "The peak of the schedule"),
             whole("warmup", t.warmup, "Steps until the peak"),
             choice("schedule", t.schedule, decay_choices, "Decay after the peak"),
+            since(2, "adam",
+                  choice("optimiser", t.optimiser, optimiser_choices, "For the layers' matrices")),
+            since(2, "5", whole("muon_rounds", t.muon_rounds, "Rounds of orthogonalising", 1, 100)),
             share("beta1", t.adam.beta1, "Adam's memory of the gradient"),
             share("beta2", t.adam.beta2, "Adam's memory of the squared gradient"),
             positive("epsilon", t.adam.epsilon, "Adam's guard against dividing by 0"),
@@ -79,6 +84,12 @@ std::vector<Setting> settings_of(Recipe& recipe) {
                    "Decay of the weight matrices, as in AdamW"),
             amount("clip", t.clip, "The longest gradient; 0 for no limit"),
             share("dropout", t.dropout, "Share of activations dropped"),
+            since(2, "0",
+                  amount("r_drop", t.r_drop,
+                         "Weight of the disagreement between two passes; 0 for one pass")),
+            since(2, "0",
+                  share("both_ways", t.both_ways,
+                        "First share of the steps, which learn both directions")),
             share("smoothing", t.smoothing, "Label smoothing"),
             choice("smoothing_spread", t.smoothing_spread, spread_choices, "Classes that share it"),
             whole("average", t.average, "Snapshots averaged into the final model", 1),
@@ -88,6 +99,9 @@ std::vector<Setting> settings_of(Recipe& recipe) {
             lora_setting(recipe.lora),
             whole("seed", t.seed, "Decides starting weights, batches and dropout", 0, ~Size{0} / 2),
             changeable(whole("threads", t.threads, "Threads; 0 for all cores", 0, 1024)),
+            changeable(since(2, "single",
+                             choice("precision", t.precision, precision_choices,
+                                    "What matrix products round their factors to"))),
             changeable(whole("validate_every", t.validate_every,
                              "Steps between validations; 0 for once an epoch")),
             changeable(whole("save_every", t.save_every,
@@ -142,6 +156,10 @@ void require_valid(const Recipe& recipe) {
     require(recipe.tokenizer != TokenizerKind::bytes ||
                 recipe.architecture == Architecture::decoder_only,
             "tokenizer = bytes is for architecture = decoder-only");
+    require(recipe.training.both_ways == 0 || recipe.architecture == Architecture::encoder_decoder,
+            "both_ways is for architecture = encoder-decoder");
+    require(recipe.training.r_drop == 0 || recipe.training.dropout > 0,
+            "r_drop compares two draws of dropout, so it needs a dropout above 0");
     if (recipe.architecture == Architecture::encoder_decoder) {
         checked(recipe.model);
     } else {

@@ -126,6 +126,11 @@ void describe(const TrainingRun& run, const Start& start, const Model& learner) 
         say(run, fmt::format("{} of them are frozen: {}", all - learner.parameters().count(),
                              run.recipe.freeze));
     }
+    if (run.recipe.training.precision == ProductPrecision::bf16 && !has_bf16()) {
+        say(run,
+            "warning: bf16 needs a build for a processor with AVX512-BF16, so products stay in "
+            "single precision");
+    }
 }
 
 /// The run's own recipe, unless that is to be fitted to the corpus.

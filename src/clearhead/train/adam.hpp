@@ -26,7 +26,7 @@ struct Adam : Optimiser {
     std::vector<Matrix> m;  ///< The running average of each gradient.
     std::vector<Matrix> v;  ///< The running average of each gradient's square.
 
-  private:
+  protected:
     void update(Size index, const Matrix& g, double rate) override;
 };
 

@@ -3,10 +3,14 @@
 #pragma once
 
 #include "clearhead/ops/smoothing.hpp"
+#include "clearhead/platform/products.hpp"
 #include "clearhead/train/adam.hpp"
 #include "clearhead/train/schedule.hpp"
 
 namespace clearhead {
+
+/// The optimisers that a recipe can name.
+enum class OptimiserKind { adam, muon };
 
 /// Everything about training that is not the model's shape or the data.
 struct TrainingConfig {
@@ -34,6 +38,12 @@ struct TrainingConfig {
     Size threads = 0;         ///< 0 for all cores.
     Size validate_every = 0;  ///< Steps between validations; 0 for once an epoch.
     Size save_every = 200;    ///< Steps between checkpoints; 0 for only at the end.
+
+    OptimiserKind optimiser = OptimiserKind::adam;  ///< What moves the layers' matrices.
+    Size muon_rounds = 5;                           ///< Of orthogonalised(), if that is Muon.
+    double both_ways = 0;  ///< In this first share of the steps, half the pairs are turned round.
+    double r_drop = 0;  ///< After those, the weight of two passes' disagreement(); 0 for one pass.
+    ProductPrecision precision = ProductPrecision::single;  ///< In the steps, not in validation.
 };
 
 }  // namespace clearhead

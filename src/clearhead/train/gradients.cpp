@@ -4,6 +4,8 @@
 #include <array>
 #include <numeric>
 
+#include "clearhead/ops/add.hpp"
+#include "clearhead/ops/disagreement.hpp"
 #include "clearhead/ops/loss.hpp"
 #include "clearhead/platform/threads.hpp"
 #include "clearhead/tensor/error.hpp"
@@ -28,14 +30,18 @@ Tensor part_loss(const Model& model, const Examples& examples, const Batch& part
     Sentences source;
     Sentences target;
     Noise noise{.dropout = settings.dropout};
-    for (const Size index : part) {
-        source.add(examples[index].source);
-        target.add(examples[index].target);
-        noise.keys.push_back(mix(settings.key, index));
+    const Size passes = settings.r_drop > 0 ? 2 : 1;  // each with its own dropout
+    for (Size pass = 0; pass < passes; ++pass) {
+        for (const Size index : part) {
+            source.add(examples[index].source);
+            target.add(examples[index].target);
+            noise.keys.push_back(mix(settings.key + pass, index));
+        }
     }
-    const auto divisor = static_cast<Real>(std::max<Size>(batch_tokens, 1));
-    return settings.loss(model.logits(source, target, noise), target.ids(), settings.smoothing,
-                         divisor);
+    const auto tokens = static_cast<Real>(std::max<Size>(batch_tokens, 1));
+    const Tensor logits = model.logits(source, target, noise);
+    const Tensor loss = settings.loss(logits, target.ids(), settings.smoothing, passes * tokens);
+    return passes == 1 ? loss : loss + disagreement(logits, tokens / settings.r_drop);
 }
 
 /// Cuts sentences into runs of about `limit` target tokens or fewer, none of them empty.
@@ -50,6 +56,7 @@ std::vector<Batch> micro_batches(const Examples& examples, const Batch& share, S
 /// One thread's work. The gradients of its micro-batches accumulate on its tape.
 double run_share(Tape& tape, const Model& model, const Examples& examples, const Batch& share,
                  const BatchSettings& settings, Size batch_tokens) {
+    const UsingProducts products({.precision = settings.precision});
     double total = 0;
     for (const Batch& part : micro_batches(examples, share, settings.micro_batch_tokens)) {
         const Tensor loss =

@@ -8,6 +8,7 @@
 #include "clearhead/models/model.hpp"
 #include "clearhead/ops/loss.hpp"
 #include "clearhead/ops/smoothing.hpp"
+#include "clearhead/platform/products.hpp"
 #include "clearhead/text/batches.hpp"
 #include "clearhead/train/adam.hpp"
 #include "clearhead/train/team.hpp"
@@ -27,6 +28,8 @@ struct BatchSettings {
     Size micro_batch_tokens = 0;  ///< About how many target tokens to run at once; 0 for all.
     const Team* team = &alone;    ///< The processes that share the batch.
     LossFunction loss = cross_entropy;  ///< What is to be made small.
+    Real r_drop = 0;  ///< If not 0, each sentence runs twice, and disagreement() has this weight.
+    ProductPrecision precision = ProductPrecision::single;  ///< Of the products' factors.
 };
 
 /// What one batch says about the weights.

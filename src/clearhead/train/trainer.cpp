@@ -3,10 +3,13 @@
 #include <array>
 #include <chrono>
 #include <cmath>
+#include <numeric>
 #include <utility>
 
 #include "clearhead/tensor/error.hpp"
+#include "clearhead/train/both_ways.hpp"
 #include "clearhead/train/clip.hpp"
+#include "clearhead/train/muon.hpp"
 #include "clearhead/train/plan.hpp"
 #include "clearhead/train/progress.hpp"
 
@@ -36,7 +39,24 @@ BatchSettings batch_settings(const Model& model, const TrainingConfig& config, S
             .threads = config.threads,
             .micro_batch_tokens = config.micro_batch_tokens,
             .team = hooks.team,
-            .loss = hooks.loss};
+            .loss = hooks.loss,
+            .precision = config.precision};
+}
+
+/// The first steps may learn both directions. R-Drop waits for them, since they hardly overfit.
+BatchResult step_gradients(const Model& model, const Examples& examples, const Batch& batch,
+                           const TrainingConfig& config, const TrainingState& state,
+                           const TrainingHooks& hooks) {
+    const Size step = state.step() + 1;
+    BatchSettings settings = batch_settings(model, config, step, hooks);
+    if (static_cast<double>(step) > config.both_ways * static_cast<double>(state.total_steps)) {
+        settings.r_drop = static_cast<Real>(config.r_drop);
+        return batch_gradients(model, examples, batch, settings);
+    }
+    Random random(mix(mix(config.seed, "ways"), step));
+    Batch all(batch.size());
+    std::iota(all.begin(), all.end(), Size{0});
+    return batch_gradients(model, turned_by_lot(examples, batch, random), all, settings);
 }
 
 /// One optimiser step: gradients, clipping, the schedule's rate, and Adam.
@@ -49,7 +69,7 @@ StepMetrics take_step(const Model& model, const Examples& examples, const BatchP
                             state.total_steps};
 
     auto [loss, tokens, gradients] =
-        batch_gradients(model, examples, entry.batch, batch_settings(model, config, step, hooks));
+        step_gradients(model, examples, entry.batch, config, state, hooks);
     const double norm = clip_gradients(gradients, config.clip, config.threads);
     require(std::isfinite(loss) && std::isfinite(norm),
             "training diverged at step {} (loss {}, gradient norm {}); try a lower learning rate "
@@ -105,6 +125,19 @@ void show(ProgressLine& line, const TrainingState& state, const TrainingHooks& h
 }
 
 }  // namespace
+
+TrainingState::TrainingState(const Model& model, const TrainingConfig& config,
+                             const MakeOptimiser& make)
+    : adam(Parameters(), config.adam) {
+    if (make) {
+        other = make(model.parameters());
+    } else if (config.optimiser == OptimiserKind::muon) {
+        other = std::make_shared<Muon>(model.parameters(), config.adam, config.muon_rounds,
+                                       config.precision);
+    } else {
+        adam = Adam(model.parameters(), config.adam);
+    }
+}
 
 TrainingState train(Model& model, const TrainingData& data, const TrainingConfig& config,
                     const TrainingHooks& hooks) {

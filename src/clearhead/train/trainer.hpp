@@ -27,10 +27,8 @@ using MakeOptimiser = std::function<std::shared_ptr<Optimiser>(const Parameters&
 
 /// Everything that a run has accumulated. With the weights, it is enough to carry on exactly.
 struct TrainingState {
-    /// With Adam, unless `make` is set.
-    TrainingState(const Model& model, const TrainingConfig& config, const MakeOptimiser& make = {})
-        : adam(make ? Parameters() : model.parameters(), config.adam),
-          other(make ? make(model.parameters()) : nullptr) {}
+    /// With the optimiser that the config names, unless `make` is set.
+    TrainingState(const Model& model, const TrainingConfig& config, const MakeOptimiser& make = {});
 
     Optimiser& optimiser() { return other ? *other : adam; }         ///< Whichever is in use.
     Size step() const { return other ? other->steps : adam.steps; }  ///< Steps done.
