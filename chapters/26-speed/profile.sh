@@ -15,8 +15,8 @@ perf record --quiet --no-buildid-cache --event cpu-clock:u --freq 2000 \
 printf '\n== Profile ==\n\n  %-34s %9s\n' "work" "% of time"
 perf report --input "$scratch/samples" --stdio --quiet --sort dso,symbol | awk '
     function group() {
-        if (/gemm_(small_)?kernel/)      return "BLAS: multiplying"
-        if (/blas/)                      return "BLAS: arranging its operands"
+        if (/gemm_(small_)?kernel|multiply_tile/) return "products: multiplying"
+        if (/blas|pack<|avx512_gemm/)    return "products: arranging operands"
         if (/softmax|entropy|_target/)   return "softmax and loss"
         if (/layer_norm|standardise/)    return "layer norm"
         if (/row_(sum|dot|max)/)         return "sums and maxima of rows"

@@ -26,15 +26,15 @@ struct ProductSettings {
 /// Applies the settings to this thread's products, until the end of its scope.
 class UsingProducts {
   public:
-    explicit UsingProducts(ProductSettings chosen) : earlier_(std::exchange(current_, chosen)) {}
-    ~UsingProducts() { current_ = earlier_; }
+    explicit UsingProducts(ProductSettings chosen) : earlier_(std::exchange(in_force, chosen)) {}
+    ~UsingProducts() { in_force = earlier_; }
     UsingProducts(const UsingProducts&) = delete;
     UsingProducts& operator=(const UsingProducts&) = delete;
 
-    static ProductSettings current() { return current_; }  ///< Those in force.
+    static ProductSettings current() { return in_force; }  ///< Those in force.
 
   private:
-    static inline thread_local ProductSettings current_;
+    static inline thread_local ProductSettings in_force;
     ProductSettings earlier_;
 };
 

@@ -4,8 +4,6 @@
 #include <array>
 #include <numeric>
 
-#include "clearhead/ops/add.hpp"
-#include "clearhead/ops/disagreement.hpp"
 #include "clearhead/ops/loss.hpp"
 #include "clearhead/platform/threads.hpp"
 #include "clearhead/tensor/error.hpp"
@@ -30,18 +28,14 @@ Tensor part_loss(const Model& model, const Examples& examples, const Batch& part
     Sentences source;
     Sentences target;
     Noise noise{.dropout = settings.dropout};
-    const Size passes = settings.r_drop > 0 ? 2 : 1;  // each with its own dropout
-    for (Size pass = 0; pass < passes; ++pass) {
-        for (const Size index : part) {
-            source.add(examples[index].source);
-            target.add(examples[index].target);
-            noise.keys.push_back(mix(settings.key + pass, index));
-        }
+    for (const Size index : part) {
+        source.add(examples[index].source);
+        target.add(examples[index].target);
+        noise.keys.push_back(mix(settings.key, index));
     }
-    const auto tokens = static_cast<Real>(std::max<Size>(batch_tokens, 1));
-    const Tensor logits = model.logits(source, target, noise);
-    const Tensor loss = settings.loss(logits, target.ids(), settings.smoothing, passes * tokens);
-    return passes == 1 ? loss : loss + disagreement(logits, tokens / settings.r_drop);
+    const auto divisor = static_cast<Real>(std::max<Size>(batch_tokens, 1));
+    return settings.loss(model.logits(source, target, noise), target.ids(), settings.smoothing,
+                         divisor);
 }
 
 /// Cuts sentences into runs of about `limit` target tokens or fewer, none of them empty.
@@ -56,7 +50,6 @@ std::vector<Batch> micro_batches(const Examples& examples, const Batch& share, S
 /// One thread's work. The gradients of its micro-batches accumulate on its tape.
 double run_share(Tape& tape, const Model& model, const Examples& examples, const Batch& share,
                  const BatchSettings& settings, Size batch_tokens) {
-    const UsingProducts products({.precision = settings.precision});
     double total = 0;
     for (const Batch& part : micro_batches(examples, share, settings.micro_batch_tokens)) {
         const Tensor loss =
@@ -136,6 +129,7 @@ BatchResult batch_gradients(const Model& model, const Examples& examples, const 
     std::vector<Tape> tapes(threads, tape_for(model));
     std::vector<double> losses(threads);
     parallel_for(threads, threads, [&](Size t) {
+        const UsingProducts products({.precision = settings.precision});
         losses[t] = run_share(tapes[t], model, examples, shares[t], settings, tokens);
     });
 

@@ -27,8 +27,7 @@ struct BatchSettings {
     Size threads = 1;             ///< 0 for all cores.
     Size micro_batch_tokens = 0;  ///< About how many target tokens to run at once; 0 for all.
     const Team* team = &alone;    ///< The processes that share the batch.
-    LossFunction loss = cross_entropy;  ///< What is to be made small.
-    Real r_drop = 0;  ///< If not 0, each sentence runs twice, and disagreement() has this weight.
+    LossFunction loss = cross_entropy;                      ///< What is to be made small.
     ProductPrecision precision = ProductPrecision::single;  ///< Of the products' factors.
 };
 

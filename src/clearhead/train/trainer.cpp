@@ -12,6 +12,7 @@
 #include "clearhead/train/muon.hpp"
 #include "clearhead/train/plan.hpp"
 #include "clearhead/train/progress.hpp"
+#include "clearhead/train/r_drop.hpp"
 
 namespace clearhead {
 
@@ -48,15 +49,17 @@ BatchResult step_gradients(const Model& model, const Examples& examples, const B
                            const TrainingConfig& config, const TrainingState& state,
                            const TrainingHooks& hooks) {
     const Size step = state.step() + 1;
-    BatchSettings settings = batch_settings(model, config, step, hooks);
-    if (static_cast<double>(step) > config.both_ways * static_cast<double>(state.total_steps)) {
-        settings.r_drop = static_cast<Real>(config.r_drop);
-        return batch_gradients(model, examples, batch, settings);
+    const BatchSettings settings = batch_settings(model, config, step, hooks);
+    if (static_cast<double>(step) <= config.both_ways * static_cast<double>(state.total_steps)) {
+        Random random(mix(mix(config.seed, "ways"), step));
+        Batch all(batch.size());
+        std::iota(all.begin(), all.end(), Size{0});
+        return batch_gradients(model, turned_by_lot(examples, batch, random), all, settings);
     }
-    Random random(mix(mix(config.seed, "ways"), step));
-    Batch all(batch.size());
-    std::iota(all.begin(), all.end(), Size{0});
-    return batch_gradients(model, turned_by_lot(examples, batch, random), all, settings);
+    if (config.r_drop > 0) {
+        return r_drop_gradients(model, examples, batch, settings, static_cast<Real>(config.r_drop));
+    }
+    return batch_gradients(model, examples, batch, settings);
 }
 
 /// One optimiser step: gradients, clipping, the schedule's rate, and Adam.

@@ -90,6 +90,7 @@ HIGHLIGHTS = {
     31: (ATTENTION | {"embedding", "generator"}, "read, and tampered with"),
     32: (ATTENTION | {"feed-forward"}, "frozen, and corrected"),
     33: (ATTENTION, "a tile at a time"),
+    34: (LEARNED | {"loss"}, "more from each token"),
 }
 
 
