@@ -13,3 +13,8 @@ dependencies:
   - transformers=5.17.*
   - peft=0.18.*
   - protobuf
+  - llama.cpp=*=cpu*
+  - gguf
+  - pip
+  - pip: # conda-forge has no CTranslate2
+      - ctranslate2==4.9.*

@@ -1,4 +1,4 @@
-// The most arithmetic that this machine's BLAS delivers, which no training step can beat.
+// The most arithmetic that our product delivers on this machine, which no training step can beat.
 #include <fmt/format.h>
 
 #include "clearhead/platform/threads.hpp"
