@@ -18,7 +18,7 @@ using TileRow = std::array<Real, tile_columns>;
 using Panel = std::array<TileRow, most_depth>;  // a tile's columns of b, side by side in memory
 
 const Real& entry(Factor x, Size i, Size j) {
-    return x.first[x.transposed ? j * x.stride + i : i * x.stride + j];
+    return *from(x, i, j).first;
 }
 
 void add_multiple(TileRow& sums, Real factor, const TileRow& terms) {
