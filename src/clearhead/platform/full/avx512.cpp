@@ -1,96 +1,23 @@
 // A block of b is rearranged so that it can be read in order. Each tile of the result then stays in
-// registers while the whole depth of that block is added to it.
-//
-// Depth is counted in words of 32 bits. A word holds one number in single precision, or two
-// neighbours in bf16, whose two products one instruction adds to a sum in single precision.
+// registers while the whole depth of that block is added to it. Depth is counted in words.
 #ifdef __AVX512BW__
 #include "clearhead/platform/full/avx512.hpp"
-
-#include <immintrin.h>
 
 #include <algorithm>
 #include <array>
 #include <vector>
 
+#include "clearhead/platform/full/vectors.hpp"
+
 namespace clearhead::detail {
 namespace {
 
-using Vector = float __attribute__((vector_size(64)));
-constexpr Size lanes = 16;
 constexpr Size tile_rows = 6;  // 6 × 4 sums, 4 vectors of b and 1 of a fill 29 of 32 registers
 constexpr Size tile_vectors = 4;
 constexpr Size tile_columns = tile_vectors * lanes;
 constexpr Size strip_rows = 48;    // of a: whole tiles, and whole vectors
 constexpr Size block_words = 256;  // a block of b takes 256 kB, and stays in the second cache
 constexpr Size block_columns = 256;
-
-constexpr Size pieces(Size total, Size each) {
-    return (total + each - 1) / each;
-}
-
-__mmask16 first_lanes(Size count) {
-    return static_cast<__mmask16>((1U << std::min(count, lanes)) - 1);
-}
-
-/// Up to 16 numbers, and then zeros.
-Vector load(const float* first, Size count) {
-    return _mm512_maskz_loadu_ps(first_lanes(count), first);
-}
-
-/// The lanes from `first` on of x and of y, in turns.
-Vector zipped(Vector x, Vector y, int first) {
-    const __m512i turns = _mm512_setr_epi32(0, 16, 1, 17, 2, 18, 3, 19, 4, 20, 5, 21, 6, 22, 7, 23);
-    return _mm512_permutex2var_ps(x, _mm512_add_epi32(turns, _mm512_set1_epi32(first)), y);
-}
-
-/// Four perfect shuffles of its rows transpose a 16 × 16 square.
-void transpose(std::array<Vector, lanes>& square) {
-#pragma GCC unroll 4
-    for (int round = 0; round < 4; ++round) {
-        const std::array<Vector, lanes> old = square;
-#pragma GCC unroll 8
-        for (Size i = 0; i < lanes / 2; ++i) {
-            square[2 * i] = zipped(old[i], old[i + lanes / 2], 0);
-            square[2 * i + 1] = zipped(old[i], old[i + lanes / 2], lanes / 2);
-        }
-    }
-}
-
-// A format makes 16 words from numbers of which `depth` are left: `along` one stored row, or
-// `across` `width` neighbouring columns.
-
-struct Single {
-    static constexpr Size per_word = 1;
-    static Vector along(const float* x, Size depth) { return load(x, depth); }
-    static Vector across(const float* x, Size /*stride*/, Size /*depth*/, Size width) {
-        return load(x, width);
-    }
-    static Vector add_products(Vector sums, Vector x, Vector y) {
-        return _mm512_fmadd_ps(x, y, sums);
-    }
-};
-
-#ifdef __AVX512BF16__
-struct Bf16 {
-    static constexpr Size per_word = 2;
-    static Vector rounded(Vector first, Vector second) {
-        return reinterpret_cast<Vector>(_mm512_cvtne2ps_pbh(second, first));
-    }
-    static Vector along(const float* x, Size depth) {
-        return rounded(load(x, depth), depth > lanes ? load(x + lanes, depth - lanes) : Vector{});
-    }
-    static Vector across(const float* x, Size stride, Size depth, Size width) {
-        const Vector upper = load(x, width);
-        const Vector lower = depth > 1 ? load(x + stride, width) : Vector{};
-        return rounded(zipped(upper, lower, 0), zipped(upper, lower, lanes / 2));
-    }
-    static Vector add_products(Vector sums, Vector x, Vector y) {
-        return _mm512_dpbf16_ps(sums, reinterpret_cast<__m512bh>(x), reinterpret_cast<__m512bh>(y));
-    }
-};
-#else
-using Bf16 = Single;
-#endif
 
 /// Where vector `v` of word `p` goes in a block: the words of one tile's columns lie together.
 Size place(Size p, Size v, Size words) {
@@ -104,7 +31,9 @@ void pack(Factor b, Size depth, Size width, Vector* block) {
     if (!b.transposed) {
         for (Size p = 0; p < words; ++p) {
             const Size done = p * Format::per_word;
+            const Size soon = std::min(done + 12, depth - 1);  // rows may lie far apart in memory
             for (Size j = 0; j < width; j += lanes) {
+                __builtin_prefetch(from(b, soon, j).first, 0, 2);
                 block[place(p, j / lanes, words)] =
                     Format::across(from(b, done, j).first, b.stride, depth - done, width - j);
             }
@@ -114,7 +43,7 @@ void pack(Factor b, Size depth, Size width, Vector* block) {
     for (Size j = 0; j < width; j += lanes) {
         for (Size p = 0; p < words; p += lanes) {
             const Size done = p * Format::per_word;
-            std::array<Vector, lanes> square;
+            Square square;
 #pragma GCC unroll 16
             for (Size i = 0; i < lanes; ++i) {
                 square[i] =
@@ -151,15 +80,6 @@ Factor in_words(Factor a, Size height, Size depth, Vector* strip) {
     return {words, vectors * lanes, false};
 }
 
-/// A tile of the result.
-struct Tile {
-    float* first;
-    Size stride;
-    Size height;
-    Size width;
-    float kept;
-};
-
 template <typename Format, Size Vectors>
 void multiply_tile(Factor a, const Vector* b, Size words, Tile c) {
     const Size step = a.transposed ? a.stride : 1;
@@ -190,11 +110,7 @@ void multiply_tile(Factor a, const Vector* b, Size words, Tile c) {
 #pragma GCC unroll 4
         for (Size v = 0; v < Vectors; ++v) {
             if (i < c.height) {
-                float* out = c.first + i * c.stride + v * lanes;
-                const Size count = c.width - v * lanes;
-                const Vector total =
-                    c.kept == 0 ? sums[i][v] : sums[i][v] + c.kept * load(out, count);
-                _mm512_mask_storeu_ps(out, first_lanes(count), total);
+                store(c.first + i * c.stride + v * lanes, c.width - v * lanes, sums[i][v], c.kept);
             }
         }
     }

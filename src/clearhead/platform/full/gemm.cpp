@@ -1,5 +1,5 @@
-// The product through xtensor-blas, with any CBLAS, or through avx512.cpp where that is faster.
-// OpenBLAS needs some care over threads.
+// The product through xtensor-blas, with any CBLAS, or through our own kernels where they are
+// faster. OpenBLAS needs some care over threads.
 #include "clearhead/platform/gemm.hpp"
 
 // This must come before xblas.hpp. Version 0.23 includes it too late, and then quietly multiplies
@@ -13,6 +13,7 @@
 #include <mutex>
 #include <xtensor-blas/xblas.hpp>
 
+#include "clearhead/platform/full/amx.hpp"
 #include "clearhead/platform/full/avx512.hpp"
 #include "clearhead/platform/full/openblas.hpp"
 #include "clearhead/platform/products.hpp"
@@ -62,8 +63,12 @@ constexpr Size large = 100000;
 void multiply_here(Size m, Size n, Size k, Factor a, Factor b, Real kept, Real* c, Size stride,
                    ProductPrecision precision) {
     if constexpr (has_avx512) {
-        if (m > 1 && m * n * k >= large && !only_blas) {
-            avx512_gemm(m, n, k, a, b, kept, c, stride, precision);
+        const bool small = m * n * k < large;  // BLAS does these well, except those like Q Kᵀ
+        if (m > 1 && (!small || b.transposed) && !only_blas) {
+            const ProductPrecision used = small ? ProductPrecision::single : precision;
+            if (used == ProductPrecision::single || !amx_gemm(m, n, k, a, b, kept, c, stride)) {
+                avx512_gemm(m, n, k, a, b, kept, c, stride, used);
+            }
             return;
         }
     }
