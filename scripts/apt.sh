@@ -5,6 +5,7 @@ apt_build_packages=(
     g++ cmake ninja-build 'libxtensor-dev|xtensor-dev' 'libxtensor-blas-dev|xtensor-blas-dev'
     libxsimd-dev libopenblas-dev 'libcatch2-dev|catch2' libcli11-dev libfmt-dev nlohmann-json3-dev
     libtomlplusplus-dev libutf8proc-dev libpcre2-dev zlib1g-dev ca-certificates
+    'libtcmalloc-minimal4t64|libtcmalloc-minimal4'
 )
 
 # Those of the missing packages that this release does not offer, once apt_install has looked.

@@ -77,6 +77,12 @@ add_subdirectory(mpi)
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
 clearhead_program(clearhead ${command_sources})
 target_link_libraries(clearhead PRIVATE clearhead_mpi)
+# Attention makes many small aligned matrices, at which tcmalloc is quicker than GNU's malloc.
+include(CheckLinkerFlag)
+check_linker_flag(CXX -l:libtcmalloc_minimal.so.4 CLEARHEAD_HAS_TCMALLOC)
+if(CLEARHEAD_HAS_TCMALLOC AND NOT CLEARHEAD_SANITIZE)
+    target_link_libraries(clearhead PRIVATE -l:libtcmalloc_minimal.so.4)
+endif()
 add_dependencies(clearhead clearhead_core)  # so that building the command is enough to install
 set_source_files_properties(cli/main.cpp PROPERTIES
     COMPILE_DEFINITIONS CLEARHEAD_VERSION="${PROJECT_VERSION}")

@@ -29,6 +29,15 @@ std::vector<Candidate> best_candidates(const Beam& beam, const Matrix& log_p, Si
     constexpr Size stretch = 256;
     std::vector<Candidate> best;
     double to_beat = -std::numeric_limits<double>::infinity();
+    const auto enter = [&](const Candidate& newcomer) {
+        best.insert(std::ranges::upper_bound(best, newcomer.log_probability, std::greater<>(),
+                                             &Candidate::log_probability),
+                    newcomer);
+        if (best.size() >= count) {
+            best.resize(count);
+            to_beat = best.back().log_probability;
+        }
+    };
     for (Size h = 0; h < beam.growing.size(); ++h) {
         const Real* next = row(log_p, beam.first_row + h).data();
         const double so_far = beam.growing[h].log_probability;
@@ -38,15 +47,8 @@ std::vector<Candidate> best_candidates(const Beam& beam, const Matrix& log_p, Si
                 continue;  // not even the best of these tokens would make the list
             }
             for (TokenId token = first; token < first + tokens; ++token) {
-                const double total = so_far + next[token];
-                if (total > to_beat) {
-                    best.insert(std::ranges::upper_bound(best, total, std::greater<>(),
-                                                         &Candidate::log_probability),
-                                {h, token, total});
-                    if (best.size() >= count) {
-                        best.resize(count);
-                        to_beat = best.back().log_probability;
-                    }
+                if (so_far + next[token] > to_beat) {
+                    enter({h, token, so_far + next[token]});
                 }
             }
         }
