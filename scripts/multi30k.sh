@@ -1,6 +1,6 @@
 # Fetching Multi30k, and training and scoring a model on it.
 
-default_preset=quick
+default_preset=sprint
 multi30k=$root/data/multi30k
 
 # fetch_multi30k FROM, where an empty FROM means the data set's own repository.

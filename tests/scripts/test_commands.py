@@ -113,7 +113,7 @@ class CommandsTest(Sandbox):
         self.assertEqual((out / "test2016.en").read_text(), "translated drei\n")
 
     def test_translations_are_replaced_only_by_whole_ones(self) -> None:
-        out = self.project / "runs/multi30k-quick"
+        out = self.project / "runs/multi30k-sprint"
         earlier = {"test2016.en": "earlier", "test2016.en.part": "the reader's own"}
         for name, text in earlier.items():
             self.write(out / name, text)
