@@ -44,6 +44,11 @@ TEST_CASE("a reduction reads the numbers that one of xtensor's views shows", "[t
     CHECK(row_sum(std::vector<Real>{1, 2}) == 3);
 }
 
+TEST_CASE("a matrix whose size would wrap round is out of memory, and not small", "[traps]") {
+    const Size half_the_bits = Size{1} << (4 * sizeof(Size));
+    CHECK_THROWS_AS(zeros(half_the_bits, half_the_bits), std::bad_alloc);
+}
+
 TEST_CASE("an operation that forgets taped earns a warning, and a constant none", "[traps]") {
     const Tensor x(Matrix{{1, 2}});
     const Transformer model({.vocabulary = 6,

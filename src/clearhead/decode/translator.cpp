@@ -19,12 +19,6 @@ constexpr Size hypotheses_at_once = 256;
 constexpr Size source_tokens_at_once = 4096;
 constexpr Size sentences_at_once = 128;  // so that there are enough groups to keep threads level
 
-Size longest_output(const Transformer& model, Size source_tokens, const BeamSettings& beam) {
-    const auto most = static_cast<double>(model.config().max_length);
-    const double usual = std::ceil(model.experience.length_ratio * source_tokens) + 10;
-    return static_cast<Size>(std::min(beam.max_tokens > 0 ? beam.max_tokens : usual, most));
-}
-
 /// Each hypothesis has a row of logits, and a key and a value for each of its tokens in each layer.
 /// Together they may be as large as the largest model.
 void require_room(const Transformer& model, const Ids& source, const BeamSettings& beam,
@@ -83,6 +77,12 @@ std::vector<std::vector<Size>> group_by_length(const std::vector<Ids>& sources, 
 }
 
 }  // namespace
+
+Size longest_output(const Transformer& model, Size source_tokens, const BeamSettings& beam) {
+    const auto most = static_cast<double>(model.config().max_length);
+    const double usual = std::ceil(model.experience.length_ratio * source_tokens) + 10;
+    return static_cast<Size>(std::min(beam.max_tokens > 0 ? beam.max_tokens : usual, most));
+}
 
 Ids Translator::encode(std::string_view line, std::string_view where) const {
     Ids ids = tokenizer->read(line);

@@ -16,6 +16,9 @@ struct Translation {
     bool cut = false;       ///< Whether it met the limit on its length before its end token.
 };
 
+/// The number of tokens at which a Translator cuts off its output for a source of this length.
+Size longest_output(const Transformer& model, Size source_tokens, const BeamSettings& beam);
+
 /// Everything that is needed to translate.
 struct Translator {
     /// The ids of a line's visible() text, with the end token. A line that is too long for the

@@ -1,12 +1,11 @@
 #include "clearhead/formats/adapter_folder.hpp"
 
-#include <zlib.h>
-
 #include <nlohmann/json.hpp>
 #include <utility>
 
 #include "clearhead/formats/config_json.hpp"
 #include "clearhead/formats/format.hpp"
+#include "clearhead/formats/gzip.hpp"
 #include "clearhead/formats/model_folder.hpp"
 #include "clearhead/formats/weights.hpp"
 #include "clearhead/models/settings.hpp"
@@ -63,8 +62,8 @@ std::string network_checksum(const TextModel& model) {
     std::uint64_t checksum = mix(0, nlohmann::json(settings).dump());  // which sorts the keys
     for (const Parameter& parameter : model.model().parameters().all()) {
         const Matrix& weight = parameter.tensor.value();
-        const auto* bytes = reinterpret_cast<const Bytef*>(weight.data());
-        checksum = mix(checksum, crc32_z(0, bytes, weight.size() * sizeof(Real)));
+        const auto* bytes = reinterpret_cast<const char*>(weight.data());
+        checksum = mix(checksum, detail::crc_32({bytes, weight.size() * sizeof(Real)}));
     }
     return fmt::format("{:016x}", checksum);
 }

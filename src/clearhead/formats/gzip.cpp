@@ -42,8 +42,8 @@ void unpack(std::string_view bytes, const std::string& name, const detail::Inspe
 
 namespace detail {
 
-bool is_gzip(std::string_view bytes) {
-    return bytes.starts_with("\x1F\x8B");
+std::uint32_t crc_32(std::string_view bytes, std::uint32_t so_far) {
+    return crc32_z(so_far, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
 }
 
 std::string gunzip(std::string_view bytes, const std::string& name) {

@@ -1,12 +1,11 @@
 #include "clearhead/formats/safetensors.hpp"
 
-#include <zlib.h>
-
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <xtl/xhalf_float.hpp>
 
+#include "clearhead/formats/gzip.hpp"
 #include "clearhead/formats/tensor_reader.hpp"
 #include "clearhead/tensor/error.hpp"
 
@@ -20,11 +19,6 @@ using Half = xtl::half_float;
 constexpr const char* metadata_key = "__metadata__";
 // Ours, among the metadata. The format has no checksum, so a flipped bit would pass unnoticed.
 constexpr const char* checksum_key = "crc32";
-
-/// The CRC-32 of the bytes, and of those before them whose own is `so_far`.
-uLong checksum(std::string_view bytes, uLong so_far = 0) {
-    return crc32_z(so_far, reinterpret_cast<const Bytef*>(bytes.data()), bytes.size());
-}
 
 /// Enough for the numbers and for any usual header.
 Size most_bytes(const TensorFile& file) {
@@ -62,7 +56,7 @@ void write_safetensors(const Path& path, const TensorFile& file, Precision preci
                         {"shape", shape},
                         {"data_offsets", json::array({begin, data.size()})}};
     }
-    header[metadata_key][checksum_key] = std::to_string(checksum(data));
+    header[metadata_key][checksum_key] = std::to_string(detail::crc_32(data));
 
     std::string text = header.dump();
     text.append((8 - text.size() % 8) % 8, ' ');  // readers like the numbers to be aligned
@@ -74,7 +68,7 @@ void write_safetensors(const Path& path, const TensorFile& file, Precision preci
 TensorFile read_safetensors(const Path& path) {
     TensorReader reader(path);
     TensorFile file{.metadata = reader.metadata()};
-    uLong crc = 0;
+    std::uint32_t crc = 0;
     for (const StoredTensor& tensor : reader.tensors()) {
         require(tensor.type == "F32" || tensor.type == "F16",
                 "{}: {} holds {}, and Clearhead's own files hold F32 and F16", path.string(),
@@ -83,7 +77,7 @@ TensorFile read_safetensors(const Path& path) {
                 "{}: {} is not a matrix, and Clearhead's own files hold only those", path.string(),
                 tensor.name);
         file.tensors[tensor.name] =
-            reader.read(tensor, [&](std::string_view bytes) { crc = checksum(bytes, crc); });
+            reader.read(tensor, [&](std::string_view bytes) { crc = detail::crc_32(bytes, crc); });
     }
     if (const auto stored = file.metadata.extract(checksum_key)) {
         require(stored.mapped() == std::to_string(crc),

@@ -1,8 +1,10 @@
 #include "clearhead/tensor/matrix.hpp"
 
 #include <algorithm>
+#include <cstddef>
 #include <functional>
 #include <limits>
+#include <new>
 
 #include "clearhead/tensor/error.hpp"
 
@@ -51,6 +53,11 @@ template bool
 detail::compile_with_the_same_march_as_clearhead<XTENSOR_DEFAULT_ALIGNMENT>() noexcept;
 
 Matrix unfilled(Size rows, Size columns) {
+    // In a browser a Size has 32 bits, and the count of bytes could wrap round to a small one.
+    const double bytes = static_cast<double>(rows) * columns * sizeof(Real);
+    if (bytes > static_cast<double>(std::numeric_limits<std::ptrdiff_t>::max())) {
+        throw std::bad_alloc();
+    }
     return Matrix::from_shape({rows, columns});
 }
 
