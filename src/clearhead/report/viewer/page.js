@@ -35,6 +35,7 @@ const first = present.at(-1); // cross-attention, if the model has any
 
 // A head of null means all heads. `query` and `key` are what the reader points at, or null.
 const state = { kind: first, layer: data[first].length - 1, head: null, query: null, key: null };
+let pinned = [null, null]; // the query and the key to come back to when the reader points away
 
 const faintest = 0.02; // a line for a smaller weight could hardly be seen
 const range = (count) => [...Array(count).keys()];
@@ -76,12 +77,17 @@ function queryLabel(query) {
   return element("span", {}, before, tokenLabel(kind().writes[query]));
 }
 
-/** Makes hovering, focusing or tapping `target` single out a query, a key or one of each. */
+/** Makes `target` single out a query, a key or one of each: for a moment, or on a click for good. */
 function pointsAt(target, query, key) {
-  for (const event of ["mouseenter", "focus", "click"]) {
-    target.addEventListener(event, () => point(query, key));
-  }
+  target.onmouseenter = target.onfocus = () => point(query, key);
+  target.onmouseleave = target.onblur = () => point(...pinned);
+  target.onclick = () => pin(query, key);
   return target;
+}
+
+function pin(query, key) {
+  pinned = [query, key];
+  point(query, key);
 }
 
 function point(query, key) {
@@ -103,8 +109,8 @@ function choice(id, label, setting, value) {
   button.addEventListener("click", () => {
     state[setting] = value;
     if (setting === "kind") {
-      const layer = Math.min(state.layer, data[value].length - 1);
-      Object.assign(state, { layer, query: null, key: null });
+      state.layer = Math.min(state.layer, data[value].length - 1);
+      pinned = [null, null];
     }
     draw();
     byId(id).focus({ preventScroll: true }); // drawing has replaced the button
@@ -251,7 +257,7 @@ function readout() {
     const queries = strongest(kind().queries.length, queryName, (i) => weight(i, key));
     return `“${keyName(key)}” is looked at most by ${queries}`;
   }
-  return "Hover over a word, tap it, or reach it with Tab. Escape or a tap elsewhere lets it go.";
+  return "Hover over a word or reach it with Tab. A click or Enter pins it, and Escape lets it go.";
 }
 
 function draw() {
@@ -259,18 +265,18 @@ function draw() {
   drawWords();
   drawMap();
   drawThumbnails();
-  point(state.query, state.key);
+  point(...pinned);
 }
 
-// The chosen word stays chosen when the pointer leaves, so that heads can be compared on it.
+// A word stays pinned while the reader moves among the heads, to compare them on it.
 document.addEventListener("click", (event) => {
   if (!event.target.closest("button, td, th")) {
-    point(null, null);
+    pin(null, null);
   }
 });
 document.addEventListener("keydown", (event) => {
   if (event.key === "Escape") {
-    point(null, null);
+    pin(null, null);
   }
 });
 matchMedia("(prefers-color-scheme: dark)").addEventListener("change", drawThumbnails);
