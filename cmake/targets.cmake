@@ -14,9 +14,10 @@ function(clearhead_compile_options target)
 endfunction()
 
 # Code that prints or checks needs no deep optimisation, and compiles twice as fast without it.
+# For a page, its size matters more.
 function(clearhead_compile_quickly target)
     clearhead_compile_options(${target})
-    target_compile_options(${target} PRIVATE -O0)
+    target_compile_options(${target} PRIVATE $<IF:$<PLATFORM_ID:Emscripten>,-Oz,-O0>)
 endfunction()
 
 # A program that needs only a part of the library: clearhead_small_program(NAME PART SOURCES...).

@@ -78,6 +78,7 @@ if(CLEARHEAD_PLAIN)
 endif()
 
 add_dependencies(test_captions make_captions)
+add_dependencies(test_live live)
 if(NOT CLEARHEAD_SANITIZE)
     add_dependencies(test_family clearhead)
 endif()

@@ -1,0 +1,22 @@
+// The JavaScript half of characters.cpp, which Emscripten links into each program.
+addToLibrary({
+  $generalCategories: `"Ll Lu Lo Zs Po Nd Cc Lt Lm Mn Mc Me Nl No Pc Pd Ps Pe Pi Pf Sm Sc Sk So Zl Zp Cf Cs Co Cn"
+    .split(" ").map((name) => [name, new RegExp("\\\\p{" + name + "}", "u")])`,
+
+  browser_category__deps: ["$generalCategories", "$stringToUTF8"],
+  browser_category: (code, name) => {
+    const character = String.fromCodePoint(code);
+    stringToUTF8(generalCategories.find(([, pattern]) => pattern.test(character))[0], name, 3);
+  },
+
+  browser_lower_case: (code) => String.fromCodePoint(code).toLowerCase().codePointAt(0),
+  browser_upper_case: (code) => String.fromCodePoint(code).toUpperCase().codePointAt(0),
+
+  browser_normalise: (bytes, size, composed, result) => {
+    const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+    const text = decoder.decode(HEAPU8.subarray(bytes, bytes + size));
+    const normal = new TextEncoder().encode(text.normalize(composed ? "NFC" : "NFD"));
+    if (result) HEAPU8.set(normal, result);
+    return normal.length;
+  },
+});
