@@ -21,5 +21,3 @@ dependencies:
   - pcre2=10.*
   - zlib=1.*
   - libiconv=1.*
-  - doxygen=1.18.*
-  - mathjax=2.7.*

@@ -1,4 +1,4 @@
-# The checkers for the project's Python and for its GitHub workflow.
+# The checkers for the project's Python and JavaScript, and for its GitHub workflows.
 name: clearhead-lint
 channels:
   - conda-forge
@@ -8,3 +8,9 @@ dependencies:
   - ruff=0.16.9
   - mypy=1.20.0
   - actionlint=1.7.12
+  - biome=2.4.10
+  # For their types
+  - markdown-it-py=4.2.*
+  - types-pygments=2.*
+  - selenium=4.51.*
+  - pypdf=6.14.*

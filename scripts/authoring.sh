@@ -12,13 +12,6 @@ book() {
     (cd "$root" && python3 src/tools/book "$@" --build "$build")
 }
 
-run_docs() {
-    set_up
-    set_up_extras doxygen doxygen-awesome-css libjs-mathjax python3
-    require_program doxygen
-    book site "$@"
-}
-
 run_pages() {
     build_targets all
     book sync "$@"

@@ -134,7 +134,6 @@ class CommandsTest(Sandbox):
 
     def test_authoring_commands(self) -> None:
         self.fake("python3")
-        self.fake("doxygen")
         self.succeed("docs")
         self.succeed("pages", "--check")
         self.succeed("record", "14")

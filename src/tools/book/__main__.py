@@ -6,9 +6,10 @@ from pathlib import Path
 
 from project import BookError, Project
 from records import make_records
-from site_builder import build_site
-from site_check import check_site
 from sync import sync_pages
+
+# What apt installs for the site is pure Python, and also serves a Python that is not Debian's own.
+sys.path.append("/usr/lib/python3/dist-packages")
 
 
 def parse_arguments() -> argparse.Namespace:
@@ -22,8 +23,11 @@ def parse_arguments() -> argparse.Namespace:
     sync.add_argument("pages", nargs="*", type=Path, help="default: every page")
     record = commands.add_parser("record", parents=[common], help="repeat the recorded runs")
     record.add_argument("chapters", nargs="*", help="numbers or folder names; default: all")
-    commands.add_parser("site", parents=[common], help="build the site with Doxygen")
-    commands.add_parser("check-site", parents=[common], help="check the site in Chromium")
+    site = commands.add_parser("site", parents=[common], help="build the site")
+    site.add_argument("--programs", type=Path, help="Emscripten's output, for the live panels")
+    commands.add_parser("pdf", parents=[common], help="print the built site's book as a PDF")
+    check = commands.add_parser("check-site", parents=[common], help="check the site in Chromium")
+    check.add_argument("names", nargs="*", help="such as ch03.html; default: every page")
     return parser.parse_args()
 
 
@@ -36,9 +40,20 @@ def run(arguments: argparse.Namespace) -> list[str]:
         return sync_pages(project, pages, write=not arguments.check)
     if arguments.command == "record":
         return sync_pages(project, make_records(project, arguments.chapters), write=True)
+    # The rest are imported late, because they need packages that sync and record do without.
     if arguments.command == "site":
-        return build_site(project)
-    return check_site(project)
+        from site_builder import build_site
+
+        return build_site(project, arguments.programs)
+    if not (project.site / "index.html").exists():
+        raise BookError(f"there is no site in {project.site}; ./run docs builds it")
+    if arguments.command == "pdf":
+        from site_pdf import build_pdf
+
+        return build_pdf(project)
+    from site_check import check_site
+
+    return check_site(project, arguments.names)
 
 
 def main() -> int:
@@ -46,6 +61,8 @@ def main() -> int:
         problems = run(parse_arguments())
     except (BookError, OSError) as error:
         problems = [f"error: {error}"]
+    except ModuleNotFoundError as error:
+        problems = [f"error: {error.name} is missing; docs/setup.md lists what the site needs"]
     for problem in problems:
         print(problem, file=sys.stderr)
     return 1 if problems else 0

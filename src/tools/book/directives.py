@@ -10,8 +10,11 @@ from listings import definition, excerpt
 from outputs import sections
 from project import BookError, Project, read
 
-COMMENT = re.compile(r"^ *<!-- (listing|output|record|plots|unchecked)\b:?(.*)--> *$", re.MULTILINE)
-OPTIONS = ("containing", "from", "to", "section")
+COMMENT = re.compile(
+    r"^ *<!-- (listing|output|record|plots|unchecked|run|panel)\b:?(.*)--> *$", re.MULTILINE
+)
+OPTIONS = ("containing", "from", "to", "section", "data")
+WITHOUT_BLOCK = ("plots", "run", "panel")
 
 
 @dataclass
@@ -39,7 +42,7 @@ def parse_directive(comment: re.Match[str]) -> Directive:
             options.append((name, value))
         else:
             words.append(word)
-    if not words and comment[1] in ("listing", "output", "plots"):
+    if not words and comment[1] in ("listing", "output", "plots", "panel"):
         raise BookError(f"{comment[1]} needs a file or a program")
     return Directive(comment[1], tuple(words), options)
 
@@ -47,7 +50,7 @@ def parse_directive(comment: re.Match[str]) -> Directive:
 def closing_directive(prose: str) -> Directive | None:
     """The directive on the last line of this prose, which applies to the block after it."""
     comment = COMMENT.fullmatch(prose.rstrip().rsplit("\n", 1)[-1])
-    return parse_directive(comment) if comment and comment[1] != "plots" else None
+    return parse_directive(comment) if comment and comment[1] not in WITHOUT_BLOCK else None
 
 
 @cache
@@ -61,6 +64,20 @@ def listing(project: Project, directive: Directive) -> str:
     if names:
         text = "\n".join(definition(text, name, directive.value("containing")) for name in names)
     return excerpt(text, directive.value("from"), directive.value("to"))
+
+
+def listed_lines(project: Project, directive: Directive) -> list[int]:
+    """The line of its file, from 1, on which each of a listing's definitions starts."""
+    file, *names = directive.words
+    text = read(project.root / file)
+    lines = [line.strip() for line in text.splitlines()]
+    starts = []
+    for shown in [definition(text, n, directive.value("containing")) for n in names] or [text]:
+        wanted = [line.strip() for line in shown.splitlines()]
+        first = next(i for i in range(len(lines)) if lines[i : i + len(wanted)] == wanted)
+        skipped = next((i for i, line in enumerate(wanted) if directive.value("from") in line), 0)
+        starts.append(first + skipped + 1)
+    return starts
 
 
 def contents(project: Project, page: Path, directive: Directive) -> str:

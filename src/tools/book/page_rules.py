@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from pathlib import Path
 
-from directives import COMMENT
+from directives import COMMENT, WITHOUT_BLOCK
 from markdown_blocks import Prose, anchor, headings, is_external, link_targets, split_blocks
 from project import chapter_number, read
 
@@ -31,7 +31,7 @@ def idle_directives(text: str) -> Iterator[str]:
             has_block = prose is not blocks[-1] and not prose.text[comment.end() :].strip()
             if directive is None:
                 yield f"{comment[0]} is not a known directive"
-            elif directive[1] != "plots" and not has_block:
+            elif directive[1] not in WITHOUT_BLOCK and not has_block:
                 yield f"{comment[0]} has no block under it"
 
 

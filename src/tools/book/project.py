@@ -54,7 +54,10 @@ class Project:
         return [page for page in [first, *self.chapters(), *last] if page.exists()]
 
     def manual(self) -> list[Path]:
-        return sorted(self.root.glob("docs/*.md")) + sorted(self.root.glob("data/**/README.md"))
+        """In the order of the README's table, and then the pages that it leaves out."""
+        pages = sorted(self.root.glob("docs/*.md")) + sorted(self.root.glob("data/**/README.md"))
+        table = "".join(read(f).partition("## Manual")[2] for f in self.root.glob("README.md"))
+        return sorted(pages, key=lambda page: len(table.partition(f"({self.name(page)})")[0]))
 
     def pages(self) -> list[Path]:
         return [*self.root.glob("README.md"), *self.book(), *self.manual()]

@@ -1,37 +1,34 @@
-"""Finds the theme and MathJax among the installed packages, so that the site needs no network."""
+"""Copies the site's own scripts and styles, and KaTeX and lunr, so that it needs no network."""
 
-import os
 import shutil
+import sys
 from pathlib import Path
 
-from project import BookError
+from project import BookError, Project
 
-# What TeX in, SVG out needs. All of MathJax is many times larger.
-MATHJAX_PARTS = ["extensions", "jax/element", "jax/input/TeX", "jax/output/SVG"]
-UNUSED = ["a11y", "Asana-Math", "Gyre-*", "Latin-Modern", "Neo-Euler", "STIX-Web"]
-
-
-def prefixes() -> list[Path]:
-    """Where packages may be: beside Doxygen first, which finds a conda environment's."""
-    doxygen = shutil.which("doxygen")
-    beside = [Path(doxygen).parents[1]] if doxygen else []
-    return [*beside, Path(os.environ.get("CONDA_PREFIX", "/usr/local")), Path("/usr")]
+# Under a prefix: where conda-forge's packages put each, and where Debian's do.
+PLACES = {
+    "katex.min.js": ["lib/node_modules/katex/dist", "share/javascript/katex"],
+    "lunr.js": [
+        "lib/python*/site-packages/mkdocs/contrib/search/templates/search",
+        "share/javascript/lunr",
+    ],
+}
 
 
-def theme_stylesheets() -> list[Path]:
-    """doxygen-awesome-css, if it is installed."""
-    for prefix in prefixes():
-        theme = prefix / "share/doxygen-awesome-css"
-        if theme.is_dir():
-            return [theme / "doxygen-awesome.css", theme / "doxygen-awesome-sidebar-only.css"]
-    return []
+def installed(name: str) -> Path:
+    for prefix in (Path(sys.prefix), Path("/usr")):
+        for place in PLACES[name]:
+            for file in prefix.glob(f"{place}/{name}"):
+                return file
+    raise BookError(f"{name} is missing; docs/setup.md lists what the site needs")
 
 
-def copy_mathjax(target: Path) -> None:
-    places = [p / sub for p in prefixes() for sub in ("share/javascript/mathjax", "lib/mathjax")]
-    source = next((place for place in places if (place / "MathJax.js").exists()), None)
-    if source is None:
-        raise BookError("MathJax 2 is missing: install libjs-mathjax, or mathjax from conda-forge")
-    for part in MATHJAX_PARTS:
-        shutil.copytree(source / part, target / part, ignore=shutil.ignore_patterns(*UNUSED))
-    shutil.copyfile(source / "MathJax.js", target / "MathJax.js")
+def copy_assets(project: Project) -> None:
+    katex = installed("katex.min.js").parent
+    own = [*project.root.glob("docs/site/*.js"), *project.root.glob("docs/site/*.css")]
+    for file in [*own, installed("lunr.js"), katex / "katex.min.js", katex / "katex.min.css"]:
+        shutil.copyfile(file, project.site / file.name)
+    shutil.copytree(
+        katex / "fonts", project.site / "fonts", ignore=shutil.ignore_patterns("*.ttf", "*.woff")
+    )

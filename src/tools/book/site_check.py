@@ -1,75 +1,82 @@
-"""Checks the built site: its links on disk, and its pages as a browser shows them."""
+"""Checks the built site: its files on disk, and then its pages as a browser shows them."""
 
-import json
-import os
 import re
-import shutil
-import subprocess
-import tempfile
 from collections.abc import Iterator
 from functools import cache
 from html import unescape
 from pathlib import Path
 from urllib.parse import unquote
 
+from browser import chromium
 from markdown_blocks import is_external
-from project import BookError, Project, read, write
-from site_pages import page_id
-
-QUIET_BROWSER = [
-    "--headless",
-    "--disable-gpu",
-    "--disable-quic",
-    "--no-first-run",
-    "--disable-background-networking",
-    "--disable-component-update",
-    "--disable-sync",
-    "--allow-file-access-from-files",
-]
+from project import Project, read
+from site_trials import browser_problems
 
 
 @cache
 def anchors(page: Path) -> set[str]:
-    return set(re.findall(r'\b(?:id|name)="([^"]*)"', read(page)))
+    return set(re.findall(r'\bid="([^"]*)"', read(page)))
+
+
+def without_tags(html: str) -> str:
+    return unescape(re.sub(r"<[^>]*>", "", html)).strip()
 
 
 def broken_links(page: Path) -> Iterator[str]:
-    for attribute, target in re.findall(r'<\w[^<>]*?\b(href|src)="([^"]+)"', read(page)):
+    for tag, target in re.findall(r'<(\w+)[^<>]*?\b(?:href|src)="([^"]+)"', read(page)):
         if is_external(target):
-            if attribute == "src" and target.startswith("http"):
-                yield f"{page.name}: {target} needs the network"
+            if tag != "a" and target.startswith("http"):
+                yield f"{target} needs the network"
             continue
         name, _, fragment = unquote(unescape(target)).partition("#")
         path = page.parent / name if name else page
         if not path.exists() or (fragment and fragment not in anchors(path)):
-            yield f"{page.name}: the link to {target} leads nowhere"
+            yield f"the link to {target} leads nowhere"
 
 
-def browser_problems(project: Project) -> list[str]:
-    """Runs docs/site/check.html, which loads each page into a frame as narrow as a phone."""
-    browser = next(filter(None, map(shutil.which, ("chromium", "chromium-browser"))), None)
-    if browser is None:
-        raise BookError("checking the site needs Chromium on the PATH")
-    pages = [f"html/{page_id(project, page)}.html" for page in project.pages()]
-    checker = project.site.parent / "check.html"
-    write(checker, read(project.root / "docs/site/check.html").replace("PAGES", json.dumps(pages)))
-    with tempfile.TemporaryDirectory() as profile:
-        command = [browser, *QUIET_BROWSER, f"--user-data-dir={profile}"]
-        if os.geteuid() == 0:
-            command.append("--no-sandbox")  # Chromium refuses to run as root otherwise
-        command += ["--virtual-time-budget=3000000", "--dump-dom", checker.as_uri()]
-        dom = subprocess.run(command, capture_output=True, encoding="utf-8", timeout=900).stdout
-    report = re.search(r'<pre id="report" class="done">(.*?)</pre>', dom, re.DOTALL)
-    if report is None:
-        raise BookError("Chromium did not finish checking the pages")
-    return unescape(report[1]).splitlines()
+def entry_html(page: Path, anchor: str) -> str:
+    """From an entry's heading to its line of links."""
+    found = re.search(rf'id="{re.escape(anchor)}">.*?<p class="where">.*?</p>', read(page), re.S)
+    return found[0] if found else ""
 
 
-def check_site(project: Project) -> list[str]:
-    pages = sorted(project.site.glob("*.html"))
-    if not pages:
-        raise BookError(f"there is no site in {project.site}; ./run docs builds it")
-    problems = [problem for page in pages for problem in broken_links(page)]
-    problems += browser_problems(project)
+def wrong_listings(page: Path) -> Iterator[str]:
+    """A listing leads to its own lines, each name to the entry of that name, and that one back."""
+    listings = r'<figure class="listing"><pre>(.*?)</pre>(.*?)</figure>'
+    for code, caption in re.findall(listings, read(page), re.S):
+        first = without_tags(code.partition("\n")[0])
+        source = re.search(r'href="(source-[^"#]*)#(L\d+)"', caption)
+        line = source and re.search(f'id="{source[2]}">(.*)', read(page.parent / source[1]))
+        if not line or without_tags(line[1]) != first:
+            yield f"the listing that starts {first} does not link to its definition"
+        for file, anchor, text in re.findall(
+            r'href="(api-.*?)#(.*?)".*?>(.*?)</a>', code + caption
+        ):
+            entry = entry_html(page.parent / file, anchor)
+            name = without_tags(entry.partition(">")[2].partition("</code>")[0])
+            owner, _, member = name.rpartition("::")
+            in_own_class = member == text and f"<code>{owner}" in caption
+            if name != without_tags(text).removeprefix("clearhead::") and not in_own_class:
+                yield f"{without_tags(text)} links to {name}"
+            elif f"{file}#{anchor}" in caption and "Explained in <a" not in entry:
+                yield f"the reference does not link back from {name}"
+
+
+def file_problems(project: Project, page: Path) -> Iterator[str]:
+    html = read(page)
+    yield from broken_links(page)
+    yield from wrong_listings(page)
+    if f"{project.root}/" in html or f"{project.build}/" in html:
+        yield "it shows the folder that the site was built in"
+    if page.name.endswith("pp.html") and 'class="keyword"' not in html:
+        yield "the source is bare text"
+
+
+def check_site(project: Project, names: list[str]) -> list[str]:
+    """No names means every page."""
+    pages = [project.site / name for name in names] or sorted(project.site.glob("*.html"))
+    problems = [f"{page.name}: {fault}" for page in pages for fault in file_problems(project, page)]
+    with chromium() as browser:
+        problems += browser_problems(project, browser, pages)
     print(f"{len(pages)} pages on the site, {len(problems)} problems")
     return problems

@@ -1,35 +1,26 @@
-"""Rewrites a page from a git host's Markdown into Doxygen's.
-
-The two differ in maths, folds, links and code, and Doxygen's versions differ among themselves. So
-those pieces are turned into HTML here. Doxygen sees a plain word in the place of each, and the
-HTML is put back into the pages that it writes.
-"""
+"""Turns a page's Markdown into HTML, with markdown-it and a git host's ways with maths."""
 
 import re
 import shutil
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 from html import escape
 from pathlib import Path
+from typing import Any
+from urllib.parse import unquote
 
-from markdown_blocks import (
-    CODE_SPAN,
-    INLINE_MATHS,
-    LINK,
-    Fence,
-    anchor,
-    headings,
-    is_external,
-    split_blocks,
-)
-from project import Project, chapter_number, read, write
+from api import Api, Entry
+from directives import COMMENT, Directive, listed_lines, parse_directive
+from markdown_blocks import INLINE_MATHS, anchor, headings, is_external
+from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
+from markdown_it.token import Token
+from project import Project, chapter_number, read
+from site_code import coloured, names_in, source_page
+from site_panels import Panels
 
-FOLD = re.compile(r"<details>\s*<summary>(.*?)</summary>", re.DOTALL)
-EMPHASIS = r"<em>\1</em>"
-SOURCE_PAGE = """<!DOCTYPE html>
-<meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark"><title>{name}</title>
-<p style="font-family: sans-serif; overflow-wrap: anywhere">{name}</p>
-<pre style="overflow-x: auto">{text}</pre>
-"""
+# What nests in TeX, and the wide spaces between formulas that stand side by side.
+TEX_PART = re.compile(r"(\{|\\begin|\\left\b)|(\}|\\end|\\right\b)|(\\q?quad\b)|\\.")
 
 
 def page_id(project: Project, page: Path) -> str:
@@ -46,112 +37,165 @@ def title_of(page: Path) -> str:
 
 
 def section_id(page: str, fragment: str) -> str:
-    """Doxygen wants labels in ASCII, and unique across the site."""
+    """Unique across the site, since the PDF is made from one page with every chapter on it."""
     return f"{page}-{re.sub(r'[^a-z0-9_-]', '', fragment)}"
 
 
+def side_by_side(tex: str) -> list[str]:
+    """The formulas of a display, which a narrow screen can stack."""
+    formulas, first, depth = [], 0, 0
+    for part in TEX_PART.finditer(tex):
+        depth += bool(part[1]) - bool(part[2])
+        if part[3] and depth == 0:
+            formulas.append(tex[first : part.start()].strip())
+            first = part.end()
+    return list(filter(None, [*formulas, tex[first:].strip()]))
+
+
+def maths(tex: str) -> str:
+    return f'<span class="maths">{escape(tex)}</span>'
+
+
+def read_inline_maths(state: StateInline, silent: bool) -> bool:
+    found = INLINE_MATHS.match(state.src, state.pos, state.posMax)
+    if found and not silent:
+        state.push("maths", "", 0).content = found[1] or found[2]
+    if found:
+        state.pos = found.end()
+    return found is not None
+
+
+@dataclass
+class Page:
+    """A page of the site, without its frame."""
+
+    name: str  # of its file
+    title: str
+    body: str = ""
+    sections: list[tuple[str, str]] = field(default_factory=list)  # the id and title of each
+    listed: dict[Entry, str] = field(default_factory=dict)  # the section that first lists each
+    mentioned: dict[Entry, str] = field(default_factory=dict)  # the same for the prose
+    sources: set[Path] = field(default_factory=set)  # the files that it links to
+
+
 class Converter:
-    """Converts pages, and copies the files that they link to into the site."""
+    """Converts one page, and copies its figures into the site."""
 
-    def __init__(self, project: Project, api: dict[str, str]) -> None:
-        self.project = project
-        self.api = api  # the address of each library name
-        self.pages = {page: page_id(project, page) for page in project.pages()}
-        self.held: list[str] = []
+    def __init__(self, project: Project, api: Api, panels: Panels | None, source: Path) -> None:
+        self.project, self.api, self.panels, self.source = project, api, panels, source
+        self.id = page_id(project, source)
+        self.page = Page(f"{self.id}.html", title_of(source))
+        self.others = project.pages()
+        self.ids: list[str] = []
+        self.directive: Directive | None = None  # for the next fenced block
 
-    def hold(self, html: str) -> str:
-        """Sets HTML aside, and returns a plain word to stand in for it."""
-        self.held.append(html)
-        return f"xheld{len(self.held) - 1}x"
+    def convert(self) -> Page:
+        markdown = MarkdownIt("commonmark").enable("table")
+        markdown.inline.ruler.before("backticks", "maths", read_inline_maths)
+        rules = {
+            "maths": lambda tokens, i: maths(tokens[i].content),
+            "table_open": lambda *_: '<div class="scrolls"><table>',
+            "table_close": lambda *_: "</table></div>\n",
+            "heading_open": self.heading,
+            "html_block": self.html,
+            "fence": self.fence,
+            "code_inline": self.code,
+            "link_open": self.link,
+            "image": self.figure,
+        }
+        for name, rule in rules.items():
 
-    def release(self, html: str) -> str:
-        """Puts what was set aside into a page that Doxygen has written."""
-        html = re.sub(r"<p>\s*(xheld\d+x)xblock\s*</p>|(xheld\d+x)xblock", r"\1\2", html)
-        return re.sub(r"xheld(\d+)x", lambda word: self.release(self.held[int(word[1])]), html)
+            def render(_: Any, tokens: Sequence[Token], i: int, *__: Any, rule: Any = rule) -> Any:
+                return rule(tokens, i)
 
-    def hold_block(self, html: str) -> str:
-        """The same for HTML that cannot stand inside a paragraph."""
-        return f"\n\n{self.hold(html)}xblock\n\n"
+            markdown.add_render_rule(name, render)
+        self.page.body = markdown.render(read(self.source))
+        return self.page
 
-    def convert(self, page: Path) -> str:
-        """The page without its title."""
-        blocks = split_blocks(read(page).split("\n", 1)[1])
-        seen: set[str] = set()
-        return "".join(
-            self.fence(block) if isinstance(block, Fence) else self.prose(page, block.text, seen)
-            for block in blocks
-        )
-
-    def fence(self, fence: Fence) -> str:
-        if fence.language == "cpp":  # Doxygen colours it, and links the names that it knows
-            return f"\n\\code{{.cpp}}\n{fence.body}\\endcode\n"
-        if fence.language == "math":
-            return self.hold_block(f'<div class="equation">\\[{escape(fence.body)}\\]</div>')
-        return self.hold_block(f'<pre class="fragment plain">{escape(fence.body.rstrip())}</pre>')
-
-    def prose(self, page: Path, text: str, seen: set[str]) -> str:
-        text = re.sub(r"^ *<!--.*?--> *\n", "", text, flags=re.MULTILINE | re.DOTALL)
-        text = re.sub(r"^#(#+) +(.*)$", lambda h: self.heading(page, h, seen), text, flags=re.M)
-        text = re.sub(f"{CODE_SPAN.pattern}|{INLINE_MATHS.pattern}", self.span, text, flags=re.S)
-        text = LINK.sub(lambda link: self.link(page, link), text)
-        text = FOLD.sub(lambda fold: self.hold_block(fold[0]), text)
-        text = text.replace("</details>", self.hold_block("</details>"))
-        # Doxygen reads commands, links and dashes into these.
-        text = re.sub(r"\\([$*_|<>])", lambda escaped: self.hold(escape(escaped[1])), text)
-        return re.sub(r"[\\@%]|(?<=[ (])#|::|\"", lambda sign: self.hold(sign[0]), text).replace(
-            " {xlabel", " {#"
-        )
-
-    def heading(self, page: Path, heading: re.Match[str], seen: set[str]) -> str:
-        label = section_id(self.pages[page], anchor(heading[2]))
-        while label in seen:
+    def heading(self, tokens: Sequence[Token], i: int) -> str:
+        tag, title = tokens[i].tag, tokens[i + 1].content
+        label = self.id if tag == "h1" else section_id(self.id, anchor(title))
+        while label in self.ids:
             label += "-again"
-        seen.add(label)
-        return f"{heading[1]} {plain_title(heading[2])} {{xlabel{label}}}"
+        self.ids.append(label)
+        if tag == "h2":
+            self.page.sections.append((label, re.sub(r"[$`]|\\[a-z]+|[{}]", "", title)))
+        return f'<{tag} id="{label}">'
 
-    def span(self, match: re.Match[str]) -> str:
-        """Code or maths within a line."""
-        if match[2] is None:
-            return self.hold(f"\\({escape(match[3] or match[4])}\\)")
-        code = match[2].strip().replace("\\|", "|")
+    def html(self, tokens: Sequence[Token], i: int) -> str:
+        comment = COMMENT.match(tokens[i].content)
+        if comment is None:
+            return tokens[i].content
+        self.directive = parse_directive(comment)
+        if self.directive.kind in ("run", "panel") and self.panels:
+            return self.panels.html(self.source, self.directive)
+        return ""
+
+    def fence(self, tokens: Sequence[Token], i: int) -> str:
+        code, language = tokens[i].content, tokens[i].info
+        directive, self.directive = self.directive, None
+        if language == "math":
+            return f'<div class="equation">{"".join(map(maths, side_by_side(code)))}</div>\n'
+        if directive and directive.kind == "listing":
+            return self.listing(code, language, directive)
+        return coloured(code, language) + "\n"
+
+    def listing(self, code: str, language: str, directive: Directive) -> str:
+        file, *names = directive.words
+        self.page.sources.add(self.project.root / file)
+        line, *later = listed_lines(self.project, directive)
+        links = [f'<a href="{source_page(file)}#L{line}">{escape(file)}, line {line}</a>']
+        links += [f'<a href="{source_page(file)}#L{line}">line {line}</a>' for line in later]
+        for name in names:
+            if entry := self.api.defined_in(file, name):
+                self.page.listed.setdefault(entry, self.ids[-1])
+                links.append(f'<a href="{entry.address}"><code>{escape(name)}</code></a>')
+        find = names_in(self.project, self.api, file, names) if language == "cpp" else None
+        return (
+            f'<figure class="listing">{coloured(code, language, find)}'
+            f"<figcaption>{' · '.join(links)}</figcaption></figure>\n"
+        )
+
+    def code(self, tokens: Sequence[Token], i: int) -> str:
+        code = tokens[i].content
         html = f"<code>{escape(code)}</code>"
-        address = self.api.get(re.sub(r"(?<!operator)\(.*\)$", "", code))
-        return self.hold(f'<a class="el" href="{address}">{html}</a>' if address else html)
+        entry = self.api.only(re.sub(r"(?<!operator)\(.*\)$", "", code))
+        # A plain word is more often a subcommand, a setting or a variable, unless it is called.
+        is_plain = re.fullmatch("[a-z]+", code) and entry not in self.page.listed
+        in_link = sum(t.nesting for t in tokens[:i] if t.tag == "a") > 0
+        if entry is None or is_plain or in_link:
+            return html
+        self.page.mentioned.setdefault(entry, self.ids[-1])
+        return f'<a href="{entry.address}">{html}</a>'
 
-    def link(self, page: Path, link: re.Match[str]) -> str:
-        address = escape(self.address(page, link[3]))
-        if link[1]:  # the link lets a phone show the figure at full size
-            words = re.sub(r"<[^>]*>|\\[()]", "", self.release(link[2])).replace('"', "&quot;")
-            image = f'<img src="{address}" alt="{words}">'
-            return self.hold(f'<a class="figure" href="{address}">{image}</a>')
-        words = re.sub(r"</?a\b[^>]*>", "", self.release(link[2]))  # no link within a link
-        return self.hold(f'<a href="{address}">{re.sub(r"[*](.+?)[*]", EMPHASIS, words)}</a>')
+    def link(self, tokens: Sequence[Token], i: int) -> str:
+        return f'<a href="{escape(self.address(str(tokens[i].attrs["href"])))}">'
 
-    def address(self, page: Path, target: str) -> str:
+    def figure(self, tokens: Sequence[Token], i: int) -> str:
+        target = str(tokens[i].attrs["src"])
+        address = escape(self.address(target))
+        # With its size given, the text below it does not move when it loads.
+        svg = read(self.source.parent / target)
+        box = re.search(r'viewBox="0 0 (\d+)\S* (\d+)', svg)
+        size = f' width="{box[1]}" height="{box[2]}"' if box else ""
+        words = escape(re.sub(r"[$`]", "", tokens[i].content))
+        return f'<a class="figure" href="{address}"><img src="{address}" alt="{words}"{size}></a>'
+
+    def address(self, target: str) -> str:
         if is_external(target):
             return target
-        name, _, fragment = target.partition("#")
-        path = (page.parent / name).resolve() if name else page
-        path = path / "README.md" if path / "README.md" in self.pages else path
-        if path in self.pages:
-            label = f"#{section_id(self.pages[path], fragment)}" if fragment else ""
-            return f"{self.pages[path]}.html{label}"
-        return self.publish(path) if path.exists() else target  # the checks report a broken link
-
-    def publish(self, path: Path) -> str:
-        """Puts a figure, a source file or a folder's list of files on the site."""
-        name = self.project.name(path)
-        if path.suffix in (".svg", ".png", ".html"):
-            copy = self.project.site / "project" / name
+        name, _, fragment = unquote(target).partition("#")
+        path = (self.source.parent / name).resolve() if name else self.source
+        path = path / "README.md" if path / "README.md" in self.others else path
+        if path in self.others:
+            page = page_id(self.project, path)
+            return f"{page}.html#{section_id(page, fragment)}" if fragment else f"{page}.html"
+        if not path.exists():
+            return target  # the checks report it
+        if path.suffix in (".svg", ".png"):
+            copy = self.project.site / "project" / self.project.name(path)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(path, copy)
-            return f"project/{name}"
-        text = "\n".join(sorted(p.name for p in path.iterdir())) if path.is_dir() else read(path)
-        html = SOURCE_PAGE.format(name=escape(name), text=escape(text))
-        write(self.project.site / "project" / f"{name}.html", html)
-        return f"project/{name}.html"
-
-
-def plain_title(heading: str) -> str:
-    """A heading also goes into the menu, where neither maths nor code is set."""
-    return re.sub(r"[$`]|\\[a-z]+|[{}]", "", heading)
+            return f"project/{self.project.name(path)}"
+        self.page.sources.add(path)
+        return source_page(self.project.name(path))

@@ -1,0 +1,112 @@
+// Full-text search with lunr. It and the book's text are loaded when the field is first used.
+"use strict";
+
+(() => {
+  const form = document.getElementById("search");
+  const field = form.elements.q;
+  const results = document.getElementById("results");
+  const between = /[^\p{L}\p{N}]+/u;
+  const wordsOf = (text) => text.toLowerCase().split(between).filter(Boolean);
+  const stem = (word) => lunr.stemmer(new lunr.Token(word)).toString();
+  let index = null;
+
+  async function buildIndex() {
+    await Promise.all([loadScript("lunr.js"), loadScript("sections.js")]);
+    lunr.tokenizer.separator = between;
+    const builder = new lunr.Builder();
+    builder.pipeline.add(lunr.stemmer);
+    builder.field("title", { boost: 3 });
+    builder.field("heading", { boost: 2 });
+    builder.field("text");
+    builder.field("code", { boost: 0.3 });
+    for (const [id, section] of sections.entries()) {
+      builder.add({ id, ...section });
+      if (id % 50 === 0) await new Promise((resume) => setTimeout(resume)); // lets the reader type
+    }
+    return builder.build();
+  }
+
+  /** The sections that hold every word. If none does, the last word may be unfinished. */
+  function matches(built, words) {
+    const ask = (terms) => built.query((query) =>
+      query.term(terms, { presence: lunr.Query.presence.REQUIRED }));
+    const whole = ask(words.map(stem));
+    return whole.length > 0 ? whole : ask([...words.slice(0, -1).map(stem), `${words.at(-1)}*`]);
+  }
+
+  /** Each page's best section. A page that explains a subject keeps coming back to it. */
+  function ranked(found, phrase) {
+    const pages = new Map();
+    for (const { ref, score } of found) {
+      const section = sections[ref];
+      const says = (text) => wordsOf(text).join(" ").includes(phrase);
+      const worth = score * (says(`${section.heading} ${section.text}`) ? 3 : 1);
+      const page = pages.get(section.title) ?? { total: 0, best: 0 };
+      page.total += worth * section.weight * (says(section.title) ? 2 : 1);
+      if (worth > page.best) Object.assign(page, { best: worth, section });
+      pages.set(section.title, page);
+    }
+    return [...pages.values()].sort((a, b) => b.total - a.total).map((page) => page.section);
+  }
+
+  function excerpt(section, words) {
+    const starts = words.map((word) => (word.startsWith(stem(word)) ? stem(word) : word));
+    const [all, any] = ["[^\\s]*[ -]", "|"].map((joint) =>
+      new RegExp(`(?<![\\p{L}\\p{N}])((?:${starts.join(joint)})\\p{L}*)`, "iu"));
+    const text = any.test(section.text) || !any.test(section.code) ? section.text : section.code;
+    const at = text.search(all) >= 0 ? text.search(all) : text.search(any);
+    const first = at > 70 ? text.indexOf(" ", at - 70) + 1 : 0;
+    const last = text.indexOf(" ", first + 190);
+    const shown = `${first > 0 ? "… " : ""}${last < 0 ? text.slice(first) : `${text.slice(first, last)} …`}`;
+    return shown.split(any).map((part, i) => (i % 2 === 1 ? element("mark", {}, part) : part));
+  }
+
+  function show(status, items = []) {
+    results.querySelector("[role=status]").textContent = status;
+    results.querySelector("ol").replaceChildren(...items);
+  }
+
+  async function search() {
+    const asked = field.value;
+    const words = wordsOf(asked.slice(0, 200));
+    results.hidden = words.length === 0;
+    show("Searching…");
+    try {
+      index ??= buildIndex();
+      const built = await index;
+      if (words.length === 0 || asked !== field.value) return;
+      const found = ranked(matches(built, words), words.join(" "));
+      const items = found.slice(0, 15).map((section) => element("li", {},
+        element("a", { href: section.address }, [section.title, section.heading].filter(Boolean).join(" › ")),
+        element("p", {}, ...excerpt(section, words))));
+      show(["No page matches.", "1 page"][found.length] ?? `${found.length} pages`, items);
+    } catch (error) {
+      index = null;
+      show(`Search is not available: ${error.message}`);
+    }
+  }
+
+  field.onfocus = field.oninput = search;
+  form.onsubmit = (event) => {
+    event.preventDefault();
+    search();
+  };
+  form.onkeydown = (event) => {
+    const stops = [field, ...results.querySelectorAll("a")];
+    const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+    if (step) {
+      event.preventDefault();
+      stops[stops.indexOf(event.target) + step]?.focus();
+    } else if (event.key === "Escape") {
+      field.focus();
+      field.value = "";
+      results.hidden = true;
+    }
+  };
+  document.addEventListener("click", (event) => {
+    if (!form.contains(event.target) || event.target.closest("a")) results.hidden = true;
+  });
+  form.addEventListener("focusout", (event) => {
+    if (event.relatedTarget && !form.contains(event.relatedTarget)) results.hidden = true;
+  });
+})();

@@ -1,0 +1,82 @@
+// Runs one of the book's programs, away from the page's thread. A page in a folder may not start a
+// worker from a file, so program.js makes one from this function's text.
+"use strict";
+
+function programWorker() {
+  let program = null;
+  let reported = "";
+
+  /** The files in a bundle, which site_panels.py has packed. */
+  async function unpack(pieces) {
+    const packed = pieces.map((piece) => {
+      const text = atob(piece);
+      return new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
+    });
+    const stream = new Blob(packed).stream().pipeThrough(new DecompressionStream("gzip"));
+    const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
+    let end = bytes.indexOf(10) + 1;
+    return JSON.parse(new TextDecoder().decode(bytes.subarray(0, end))).map(([name, size]) => {
+      end += size;
+      return [name, bytes.subarray(end - size, end)];
+    });
+  }
+
+  function write(files) {
+    for (const [name, contents] of files) {
+      program.FS.mkdirTree(`/work/${name}`.replace(/[^/]*$/, ""));
+      program.FS.writeFile(`/work/${name}`, contents);
+    }
+  }
+
+  function filesIn(folder) {
+    const { FS } = program;
+    const paths = FS.readdir(folder).filter((name) => !name.startsWith(".")).map((name) => folder + name);
+    return paths.filter((path) => path !== "/work/data")
+      .flatMap((path) => (FS.isDir(FS.stat(path).mode) ? filesIn(`${path}/`) : [path]));
+  }
+
+  /** The page keeps a copy of what is written, since stopping a run ends the worker. */
+  function reportFiles() {
+    const paths = filesIn("/work/");
+    const state = JSON.stringify(paths.map((path) => [path, program.FS.stat(path)]));
+    if (state !== reported) {
+      reported = state;
+      postMessage({ files: paths.map((path) => [path.slice(6), program.FS.readFile(path)]) });
+    }
+  }
+
+  async function start(bundles) {
+    const [[, script], [, wasmBinary], ...data] = (await Promise.all(bundles.map(unpack))).flat();
+    const create = new Function(`${new TextDecoder().decode(script)}; return createProgram;`)();
+    const print = (stream) => (line) => {
+      if (program) reportFiles();
+      postMessage({ stream, line });
+    };
+    program = await create({ wasmBinary, print: print("out"), printErr: print("err") });
+    program.FS.mkdirTree("/work");
+    program.FS.chdir("/work");
+    write(data);
+  }
+
+  /** The arguments go on the heap, because a long one would overflow the stack. */
+  function callMain(words) {
+    const pointers = words.map((word) => program.stringToNewUTF8(word));
+    const argv = program._malloc(4 * (pointers.length + 1));
+    program.HEAPU32.set([...pointers, 0], argv / 4);
+    const status = program._main(pointers.length, argv);
+    for (const pointer of [...pointers, argv]) program._free(pointer);
+    return status;
+  }
+
+  self.onmessage = async ({ data: { bundles, files, words } }) => {
+    try {
+      if (bundles) await start(bundles);
+      write(files);
+      const status = callMain(words);
+      reportFiles();
+      postMessage({ status });
+    } catch (error) {
+      postMessage({ crash: error.message ?? "an exception was not caught" });
+    }
+  };
+}

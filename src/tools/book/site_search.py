@@ -1,0 +1,42 @@
+"""The text of every section, which docs/site/search.js indexes in the reader's browser."""
+
+import json
+import re
+from collections.abc import Iterator
+from html import unescape
+
+from site_pages import Page
+
+HEADING = re.compile(r'<h[123](?: id="([^"]*)")?>(.*?)</h[123]>')
+CODE = re.compile(r"<pre>.*?</pre>", re.DOTALL)
+UNSEARCHED = re.compile(r'<(form|figcaption)\b.*?</\1>|<p class="where">.*?</p>', re.DOTALL)
+
+
+def plain_text(html: str) -> str:
+    def without_commands(formula: re.Match[str]) -> str:
+        return re.sub(r"\\(math\w+|text|left|right|begin\S*|end\S*|\W)|[\\{}]", "", formula[1])
+
+    html = re.sub(r'<span class="maths">(.*?)</span>', without_commands, html, flags=re.DOTALL)
+    html = re.sub(r"</?(a|span|code|em|strong)\b[^>]*>", "", UNSEARCHED.sub("", html))
+    return " ".join(unescape(re.sub(r"<[^>]*>", " ", html)).split())
+
+
+def sections_of(page: Page, weight: float) -> Iterator[dict[str, str | float]]:
+    _, *parts = HEADING.split(page.body)
+    for i in range(0, len(parts), 3):
+        label, heading, body = parts[i : i + 3]
+        yield {
+            "address": f"{page.name}#{label}" if i > 0 else page.name,
+            "title": page.title,
+            "heading": plain_text(heading) if i > 0 else "",
+            "text": plain_text(CODE.sub("", body)),
+            "code": plain_text(" ".join(CODE.findall(body))),
+            "weight": weight,
+        }
+
+
+def search_script(chapters: list[Page], others: list[Page], reference: list[Page]) -> str:
+    """A chapter explains, and so counts for more than a page that only says what there is."""
+    weighted = [(chapters, 1.0), (others, 0.4), (reference, 0.1)]
+    sections = [s for pages, w in weighted for page in pages for s in sections_of(page, w)]
+    return f"const sections = {json.dumps(sections, ensure_ascii=False)};\n"
