@@ -60,7 +60,7 @@ run_docs() {
     else
         book site
         say "The pages have no live panels, because Emscripten could not be installed. It needs"
-        say "micromamba, mamba or conda; see docs/setup.md."
+        say "micromamba, mamba or conda; see docs/web.md."
     fi
     [[ $pdf == false ]] || book pdf
     [[ $check == false ]] || book check-site

@@ -67,7 +67,7 @@ class PanelsTest(BrowserTest):
 
     def test_huge_input_gets_the_programs_own_error(self) -> None:
         for chapter, panel, name, text, times, cause in [
-            (3, RUN, "arguments", "a ", 70_000, "out of memory"),
+            (4, RUN, "arguments", "a ", 70_000, "out of memory"),
             (16, LIVE, "--sentence", "Hund ", 200_000, "this model takes at most"),
             (29, LIVE, "--text", "A dog runs.\n", 100_000, "this has 1200000"),
         ]:

@@ -62,7 +62,7 @@ def main() -> int:
     except (BookError, OSError) as error:
         problems = [f"error: {error}"]
     except ModuleNotFoundError as error:
-        problems = [f"error: {error.name} is missing; docs/setup.md lists what the site needs"]
+        problems = [f"error: {error.name} is missing; docs/web.md lists what the site needs"]
     for problem in problems:
         print(problem, file=sys.stderr)
     return 1 if problems else 0

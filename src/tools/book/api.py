@@ -136,7 +136,7 @@ class Api:
 def run_doxygen(project: Project, folder: str) -> list[str]:
     """Returns its warnings."""
     if not shutil.which("doxygen"):
-        raise BookError("Doxygen is missing; docs/setup.md lists what the site needs")
+        raise BookError("Doxygen is missing; docs/web.md lists what the site needs")
     result = subprocess.run(
         ["doxygen", "-"],
         input=f'{read(project.root / "docs/site/Doxyfile")}OUTPUT_DIRECTORY = "{folder}"\n',

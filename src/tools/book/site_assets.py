@@ -21,7 +21,7 @@ def installed(name: str) -> Path:
         for place in PLACES[name]:
             for file in prefix.glob(f"{place}/{name}"):
                 return file
-    raise BookError(f"{name} is missing; docs/setup.md lists what the site needs")
+    raise BookError(f"{name} is missing; docs/web.md lists what the site needs")
 
 
 def copy_assets(project: Project) -> None:

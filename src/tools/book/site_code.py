@@ -10,7 +10,7 @@ from api import Api, Entry
 from listings import code_only, spans
 from project import Project, read
 from pygments.lexers import get_lexer_by_name
-from pygments.token import Comment, Keyword, Literal, is_token_subtype
+from pygments.token import Comment, Keyword, Literal
 
 STYLES = [
     (Comment.Preproc, "keyword"),
@@ -29,7 +29,7 @@ def coloured_lines(code: str, language: str, find: Finder | None = None) -> list
     styles, links = [""] * len(code), [""] * len(code)
     if language in LANGUAGES.values():
         for first, kind, text in get_lexer_by_name(language).get_tokens_unprocessed(code):
-            style = next((name for family, name in STYLES if is_token_subtype(kind, family)), "")
+            style = next((name for family, name in STYLES if family in kind.split()), "")
             styles[first : first + len(text)] = [style] * len(text)
     for name in NAME.finditer("\n".join(code_only(code))) if find else []:
         if find and (entry := find(name[0], code.startswith("(", name.end()))):

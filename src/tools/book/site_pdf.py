@@ -19,7 +19,6 @@ DOCUMENT = f"""<!DOCTYPE html>
 <html lang="en">
 <meta charset="utf-8">
 <title>Clearhead</title>
-<base href="html/">
 <link rel="stylesheet" href="book.css">
 <link rel="stylesheet" href="pdf.css">
 {MATHS}<script defer src="book.js"></script>
@@ -68,14 +67,15 @@ def whole_book(contents: Contents) -> str:
         """A link to the rest of the site would lead into the folder that the PDF was made in."""
         name, _, label = link[1].partition("#")
         if not name or name in [page.name for page in pages]:
-            return f' href="../book.html#{label or name.removesuffix(".html")}"'
+            return f' href="#{label or name.removesuffix(".html")}"'
         return link[0] if "://" in name else ""
 
     return DOCUMENT + re.sub(r' href="([^"]*)"', within_book, html) + "</main>\n"
 
 
-def printed(browser: Browser) -> bytes:
-    options = {"preferCSSPageSize": True, "printBackground": True, "generateDocumentOutline": True}
+def printed(browser: Browser, outline: bool) -> bytes:
+    options = {"preferCSSPageSize": True, "printBackground": True}
+    options |= {"generateDocumentOutline": outline, "generateTaggedPDF": outline}
     return base64.b64decode(browser.ask("Page.printToPDF", **options)["data"])
 
 
@@ -90,15 +90,16 @@ def page_numbers(pdf: bytes) -> dict[str, int]:
 
 def build_pdf(project: Project) -> list[str]:
     """The site must have been built, for its figures, styles and scripts."""
-    source, result = project.site.parent / "book.html", project.site.parent / "clearhead.pdf"
+    source, result = project.site / "book.html", project.site.parent / "clearhead.pdf"
     write(source, whole_book(book_contents(project, convert_pages(project, Api(project), None))))
     with chromium() as browser:
         browser.open(source.as_uri())
+        source.unlink()
         browser.evaluate(
             "document.querySelectorAll('.contents a span, .to-answer span').forEach((blank) => "
             "blank.textContent = arguments[0][blank.parentElement.hash.slice(1)])",
-            page_numbers(printed(browser)),
+            page_numbers(printed(browser, outline=False)),
         )
-        write_bytes(result, printed(browser))
+        write_bytes(result, printed(browser, outline=True))
     print(f"The PDF is {result}")
     return []

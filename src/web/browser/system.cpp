@@ -1,6 +1,7 @@
-// A program in a page has one thread, files of its own that last for one run, and no BLAS.
+// A program in a page has one thread, files that nothing else can touch, and no BLAS.
 
 #include "clearhead/platform/folder_lock.hpp"
+#include "clearhead/platform/interrupt.hpp"
 #include "clearhead/platform/machine.hpp"
 #include "clearhead/platform/threads.hpp"
 #include "clearhead/tensor/error.hpp"
@@ -22,6 +23,12 @@ FolderLock::FolderLock(const Path& folder) {
 }
 
 FolderLock::~FolderLock() = default;
+
+void catch_interrupts() {}  // the page stops a program by ending its worker
+
+bool interrupted() {
+    return false;
+}
 
 void keep_freed_memory() {}
 
