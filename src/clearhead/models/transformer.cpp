@@ -83,14 +83,6 @@ Tensor Transformer::logits(const Sentences& source, const Sentences& target,
     return generator(decode(input, memory, source.packing(), noise));
 }
 
-AttentionMaps Transformer::attention_maps(const Ids& source, const Ids& target) const {
-    AttentionMaps maps;
-    const Sentences sentence(source);
-    const Sentences input = shifted_right(target, config_.ids.start);
-    decode(input, encode(sentence, {}, &maps), sentence.packing(), {}, &maps);
-    return maps;
-}
-
 Transformer Transformer::clone() const {
     Transformer twin = detail::with_same_weights(*this);
     twin.positions.table = positions.table;

@@ -1,5 +1,7 @@
 #include "clearhead/ops/disagreement.hpp"
 
+#include <utility>
+
 #include "clearhead/ops/loss.hpp"
 #include "clearhead/ops/softmax.hpp"
 #include "clearhead/tensor/error.hpp"
@@ -23,11 +25,15 @@ Tensor disagreement(const Tensor& logits, Real divisor) {
         xt::noalias(gap) = p - q;  // log p − log q, but for a constant that cancels
         softmax(p);
         softmax(q);
-        const Real under_p = row_dot(p, gap);
-        const Real under_q = row_dot(q, gap);
-        loss += half * (under_p - under_q);
-        xt::noalias(row(slope, i)) = half * (p * (gap - under_p) + p - q);
-        xt::noalias(row(slope, pairs + i)) = half * (q * (under_q - gap) + q - p);
+        loss += half * (row_dot(p, gap) - row_dot(q, gap));
+        for (const Size pass : {0, 1}) {
+            const Real share = pass == 0 ? half : -half;
+            Row d = row(slope, pass * pairs + i);
+            xt::noalias(d) = gap;
+            softmax_backward(row(std::as_const(scratch), pass), d);  // the path through p or q,
+            xt::noalias(d) += p - q;                                 // and that through the gap
+            d *= share;
+        }
     }
     return taped(filled(1, 1, static_cast<Real>(loss)), cross_entropy_backward, logits,
                  std::move(slope));

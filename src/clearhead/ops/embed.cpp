@@ -19,7 +19,7 @@ void embed_backward(Tape& tape, const Matrix& dy, const Ids& ids, const Tensor& 
     if (!tape.wants(table)) {
         return;
     }
-    const Real scale = std::sqrt(static_cast<Real>(table.columns()));
+    const Real scale = std::sqrt(static_cast<Real>(columns(dy)));
     Matrix& d_table = tape.gradient(table);
     for (Size i = 0; i < ids.size(); ++i) {
         xt::noalias(row(d_table, ids[i])) += scale * row(dy, i);  // a repeated token adds twice
