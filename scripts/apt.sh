@@ -1,9 +1,12 @@
 # Installing packages on Debian and Ubuntu.
 # A package that releases name differently is written "name|other name"; the first on offer wins.
 
+apt_plain_packages=(
+    g++ cmake ninja-build 'libxtensor-dev|xtensor-dev' libxsimd-dev libcli11-dev libfmt-dev
+    nlohmann-json3-dev
+)
 apt_build_packages=(
-    g++ cmake ninja-build 'libxtensor-dev|xtensor-dev' 'libxtensor-blas-dev|xtensor-blas-dev'
-    libxsimd-dev libopenblas-dev 'libcatch2-dev|catch2' libcli11-dev libfmt-dev nlohmann-json3-dev
+    "${apt_plain_packages[@]}" 'libxtensor-blas-dev|xtensor-blas-dev' libopenblas-dev 'libcatch2-dev|catch2'
     libtomlplusplus-dev libutf8proc-dev libpcre2-dev zlib1g-dev ca-certificates
     'libtcmalloc-minimal4t64|libtcmalloc-minimal4'
 )

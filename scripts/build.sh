@@ -13,12 +13,13 @@ available_megabytes() {
     elif limit=$(sysctl -n hw.memsize 2>/dev/null); then
         megabytes=$((limit / 1048576))
     fi
-    if [[ -r /sys/fs/cgroup/memory.max ]]; then
-        limit=$(</sys/fs/cgroup/memory.max)
+    for name in /sys/fs/cgroup/memory.max /sys/fs/cgroup/memory/memory.limit_in_bytes; do
+        [[ -r $name ]] || continue
+        limit=$(<"$name")
         if [[ $limit != max ]] && ((limit / 1048576 < megabytes)); then
             megabytes=$((limit / 1048576))
         fi
-    fi
+    done
     echo "$megabytes"
 }
 
@@ -36,6 +37,24 @@ build_jobs() {
 
 is_configured() { [[ -f $build/build.ninja || -f $build/Makefile ]]; }
 
+# A build folder that has been copied or moved would go on compiling the sources at its old place.
+forget_old_place() {
+    local line here
+    [[ -f $build/CMakeCache.txt ]] || return 0
+    while IFS= read -r line; do
+        case $line in
+            CMAKE_HOME_DIRECTORY:*) here=$root ;;
+            CMAKE_CACHEFILE_DIR:*) here=$build ;;
+            *) continue ;;
+        esac
+        if [[ ! ${line#*=} -ef $here ]]; then
+            say "$build was made in another place, so the build starts afresh."
+            rm -rf "$build/CMakeCache.txt" "$build/CMakeFiles" "$build/build.ninja" "$build/Makefile"
+            return 0
+        fi
+    done <"$build/CMakeCache.txt"
+}
+
 configure_in() {
     local command=(cmake -S "$root" -B "$1") option
     if [[ ! -f $1/CMakeCache.txt ]] && have ninja; then
@@ -50,6 +69,7 @@ configure_in() {
 
 # Builds the targets named, or everything.
 build_targets() {
+    forget_old_place
     set_up
     if ! is_configured || [[ -n ${CLEARHEAD_CMAKE_ARGS:-} ]]; then
         configure_in "$build" >&2 || fail "CMake could not configure the build; see docs/setup.md"

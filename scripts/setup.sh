@@ -3,11 +3,13 @@
 # A build folder cannot change its compiler, so one that uses conda notes which environment.
 conda_note=$build/conda-prefix
 
+requirements="  a C++20 compiler with OpenMP (g++ 12 or later), CMake 3.22 or later, and Ninja or Make
+  xtensor, xtensor-blas, xsimd and OpenBLAS
+  Catch2, CLI11, fmt, nlohmann-json, toml++, utf8proc, PCRE2 and zlib"
+
 list_requirements() {
     say "Clearhead needs:
-  a C++20 compiler with OpenMP (g++ 12 or later), CMake 3.22 or later, and Ninja or Make
-  xtensor, xtensor-blas, xsimd and OpenBLAS
-  Catch2, CLI11, fmt, nlohmann-json, toml++, utf8proc, PCRE2 and zlib
+$requirements
 Install those, or install micromamba, which needs no root, and run this again."
 }
 

@@ -84,4 +84,3 @@ if(NOT CLEARHEAD_SANITIZE)
 endif()
 
 add_subdirectory(mpi)
-add_subdirectory(../coursework coursework EXCLUDE_FROM_ALL)

@@ -1,9 +1,9 @@
 """Assignment 1: attention and masks."""
 
+import math
 from pathlib import Path
-from random import Random
 
-from arithmetic import dot, draw, matrix, show, softmax
+from arithmetic import Dice, dot, matrix, own_example, show, softmax
 from material import Assignment, Exercise, Fault, Function, Question
 
 SCORES = Function(
@@ -122,17 +122,17 @@ BUGS = [
         "A word whose vector is all zeros gets a value of all zeros, whatever has been learnt.",
     ),
     Fault(
-        "keys-of-first-sentence",
+        "pasted-in-wrong-row",
         PACKED,
-        "scope.keys[s]",
-        "scope.keys[0]",
+        "sentence.z, queries.first",
+        "sentence.z, s",
         "A sentence comes out right alone, and wrong when it is the second of a batch.",
     ),
 ]
 
 
-def attention_weights(random: Random) -> Question:
-    q, keys = draw(random, 4, 1, 2), [draw(random, 4, -1, 2) for _ in range(3)]
+def attention_weights(dice: Dice) -> Question:
+    q, keys = dice.numbers(4, 1, 2), [dice.numbers(4, -1, 2) for _ in range(3)]
     scores = [dot(q, k) / 2 for k in keys]
     return Question(
         f"With $d_k = 4$, the query {show(*q)} meets the keys {show(*keys[0])}, {show(*keys[1])}"
@@ -143,8 +143,8 @@ def attention_weights(random: Random) -> Question:
     )
 
 
-def masked_result(random: Random) -> Question:
-    scores, values = random.sample(range(5), 3), [draw(random, 2, 0, 6) for _ in range(3)]
+def masked_result(dice: Dice) -> Question:
+    scores, values = dice.different(3, 0, 4), [dice.numbers(2, 0, 6) for _ in range(3)]
     weights = softmax(scores[:2])
     return Question(
         f"In a sentence of three words, the second word's scores, already divided, are"
@@ -158,8 +158,9 @@ def masked_result(random: Random) -> Question:
     )
 
 
-def hidden_scores(random: Random) -> Question:
-    words, filler = random.randint(4, 9), random.randint(2, 5)
+def hidden_scores(dice: Dice) -> Question:
+    words = dice.among(range(4, 10), range(20, 1200))
+    filler = dice.among(range(2, 6), range(2, 1000))
     tokens, triangle = words + filler, words * (words + 1) // 2
     return Question(
         f"A sentence of {words} words is padded to {tokens} tokens. How many of its"
@@ -174,10 +175,31 @@ def hidden_scores(random: Random) -> Question:
     )
 
 
+def own_numbers(dice: Dice) -> dict[str, object]:
+    x, scores = own_example(dice)
+    width = dice.randint(300, 4000)
+    seen, hidden, changed = dice.different(3, 0, 3)
+    value = dice.number(2, 9)
+    return {
+        "x": x,
+        "divided": show(*softmax([score / 8 for score in scores])),
+        "undivided": show(*softmax(scores)),
+        "width": width,
+        "typical": show(math.sqrt(width)),
+        "seen": show(seen),
+        "hidden": show(hidden),
+        "changed": show(changed),
+        "value": show(value),
+        "results": show(*(value * softmax([seen, other])[0] for other in (hidden, changed))),
+    }
+
+
 ASSIGNMENT = Assignment(
     folder=Path(__file__).parent,
     title="Attention and masks",
     chapters=[1, 2, 3, 4],
+    hours="6 to 8",
+    own_numbers=own_numbers,
     stubs=STUBS,
     bugs=BUGS,
     bug_page="04-masks/README.md#packing-a-batch-without-filler",

@@ -2,9 +2,8 @@
 
 import math
 from pathlib import Path
-from random import Random
 
-from arithmetic import matrix, show
+from arithmetic import Dice, matrix, own_example, show, softmax
 from material import Assignment, Exercise, Fault, Function, Question
 
 HEAD_COLUMNS = Function(
@@ -126,9 +125,10 @@ BUGS = [
 ]
 
 
-def attention_parameters(random: Random) -> Question:
-    d_model, heads = random.choice([24, 32, 40, 48, 64]), random.randint(2, 6)
-    d_k, d_v = random.sample(range(3, 12), 2)
+def attention_parameters(dice: Dice) -> Question:
+    d_model = dice.among([24, 32, 40, 48, 64], range(24, 400))
+    heads = dice.among(range(2, 7), range(2, 13))
+    d_k, d_v = dice.sample(range(3, 65 if dice.marked else 12), 2)
     inward, outward = (d_model + 1) * heads * (2 * d_k + d_v), (heads * d_v + 1) * d_model
     return Question(
         f"A multi-head attention has $d_\\text{{model}} = {d_model}$, {heads} heads, $d_k = {d_k}$"
@@ -141,8 +141,8 @@ def attention_parameters(random: Random) -> Question:
     )
 
 
-def normalised_sum(random: Random) -> Question:
-    total, x = random.sample(range(10), 4), random.sample(range(5), 4)
+def normalised_sum(dice: Dice) -> Question:
+    total, x = dice.different(4, 0, 9), dice.different(4, 0, 4)
     added = [a - b for a, b in zip(total, x, strict=True)]
     mean = sum(total) / 4
     variance = sum((entry - mean) ** 2 for entry in total) / 4
@@ -156,22 +156,40 @@ def normalised_sum(random: Random) -> Question:
     )
 
 
-def position_encoding(random: Random) -> Question:
-    position = random.randint(3, 60)
-    angles = [position, position / 100]
+def position_encoding(dice: Dice) -> Question:
+    position = dice.among(range(3, 61), range(3, 500))
+    base = dice.randint(100, 99_999) if dice.marked else 10_000
+    other_base = f", but with {base} in place of 10000" if dice.marked else ""
+    angles = [position, position / math.sqrt(base)]
     return Question(
         f"Find the encoding of position {position}, by the paper's formula with"
-        " $d_\\text{model} = 4$. Angles are in radians.",
+        f" $d_\\text{{model}} = 4${other_base}. Angles are in radians.",
         f"The two angles are {show(*angles)}. Each gives a sine and then a cosine.",
         [wave(angle) for angle in angles for wave in (math.sin, math.cos)],
-        f"return pick_rows(sinusoids({position + 1}, 4), {{{position}}});",
+        f"""const Matrix table = sinusoids({position + 1}, 4, SinusoidLayout::interleaved, {base});
+            return pick_rows(table, {{{position}}});""",
     )
+
+
+def own_numbers(dice: Dice) -> dict[str, object]:
+    x, scores = own_example(dice)
+    (first, second), distance = sorted(dice.sample(range(60), 2)), dice.randint(2, 39)
+    return {
+        "x": x,
+        "head_0": show(*softmax([score / 8 for score in scores])),
+        "head_1": show(*softmax([-score / 8 for score in scores])),
+        "pairs": f"{first} and {first + distance}, and {second} and {second + distance}",
+        "distance": distance,
+        "product": show(math.cos(distance) + math.cos(distance / 100)),
+    }
 
 
 ASSIGNMENT = Assignment(
     folder=Path(__file__).parent,
     title="Multi-head attention, layer norm and positions",
     chapters=[5, 6, 7, 8],
+    hours="6 to 8",
+    own_numbers=own_numbers,
     stubs=STUBS,
     bugs=BUGS,
     bug_page="05-multi-head/README.md#the-idea",

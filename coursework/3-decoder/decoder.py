@@ -2,9 +2,8 @@
 
 import math
 from pathlib import Path
-from random import Random
 
-from arithmetic import matrix, show
+from arithmetic import Dice, matrix, show
 from material import Assignment, Exercise, Fault, Function, Question
 
 ENCODER_LAYER = Function(
@@ -93,9 +92,11 @@ BUGS = [
 ]
 
 
-def model_parameters(random: Random) -> Question:
-    d, d_ff = random.choice([8, 12, 16, 20]), random.choice([24, 32, 40, 48])
-    vocabulary, layers = 10 * random.randint(5, 20), random.randint(2, 4)
+def model_parameters(dice: Dice) -> Question:
+    d = dice.among([8, 12, 16, 20], range(8, 100, 2))
+    d_ff = dice.among([24, 32, 40, 48], range(24, 400))
+    vocabulary = dice.among(range(50, 201, 10), range(50, 5000))
+    layers = dice.randint(2, 4)
     attention, network, norm = 4 * (d + 1) * d, 2 * d * d_ff + d + d_ff, 2 * d
     return Question(
         f"A post-norm model has {layers} encoder layers and {layers} decoder layers, with"
@@ -111,27 +112,35 @@ def model_parameters(random: Random) -> Question:
     )
 
 
-def visible_weights(random: Random) -> Question:
-    source, target = random.sample(range(4, 12), 2)
+def visible_weights(dice: Dice) -> Question:
+    source, target = dice.sample(range(4, 200 if dice.marked else 12), 2)
+    heads, layers = (dice.randint(2, 8), dice.randint(2, 6)) if dice.marked else (1, 1)
+    where = (
+        f"all {heads} heads of {layers} layers a side" if dice.marked else "one head of one layer"
+    )
+    each = f", each times {heads * layers}" if dice.marked else ""
     counts = [source**2, target * (target + 1) // 2, target * source]
     return Question(
-        f"A source has {source} tokens and its target {target}, end tokens included. In one head of"
-        " one layer, how many attention weights are not hidden in the encoder's self-attention, in"
+        f"A source has {source} tokens and its target {target}, end tokens included. In {where},"
+        " how many attention weights are not hidden in the encoder's self-attention, in"
         " the decoder's self-attention, and in cross-attention?",
-        f"They are {source}², 1 + … + {target}, and {target} × {source}.",
-        counts,
-        f"""const Transformer model({{9, 1, 1, {{.d_model = 4, .heads = 1, .d_ff = 4}}}});
+        f"They are {source}², 1 + … + {target}, and {target} × {source}{each}.",
+        [heads * layers * count for count in counts],
+        f"""const LayerShape shape{{.d_model = {4 * heads}, .heads = {heads}, .d_ff = 4}};
+            const Transformer model({{9, {layers}, {layers}, shape}});
             const AttentionMaps maps = model.attention_maps(Ids({source}, 4), Ids({target}, 5));
             const auto seen = [](const AttentionLog& log) {{
-                return 1.0 * std::ranges::count_if(log[0][0], [](Real w) {{ return w > 0; }});
+                const Matrix& last = log.back().back();
+                const auto count = std::ranges::count_if(last, [](Real w) {{ return w > 0; }});
+                return 1.0 * count * log.size() * log.back().size();
             }};
             return numbers({{seen(maps.encoder), seen(maps.decoder), seen(maps.cross)}});""",
     )
 
 
-def greedy_probability(random: Random) -> Question:
-    best = [random.randint(2, 5) for _ in range(2)]
-    steps = [[random.randint(-1, 1), top, random.randint(-1, 1)] for top in best]
+def greedy_probability(dice: Dice) -> Question:
+    best = dice.numbers(2, 2, 5)
+    steps = [[dice.number(-1, 1), top, dice.number(-1, 1)] for top in best]
     steps[1].insert(0, steps[1].pop(1))
     chances = [math.exp(max(row)) / sum(map(math.exp, row)) for row in steps]
     return Question(
@@ -145,10 +154,23 @@ def greedy_probability(random: Random) -> Question:
     )
 
 
+def own_numbers(dice: Dice) -> dict[str, object]:
+    letters, place = "".join(dice.choices("abcdefg", k=10)), dice.randint(3, 8)
+    return {
+        "letters": letters,
+        "row": place,
+        "prefix": letters[:place],
+        "next": letters[place],
+        "seed": dice.randint(1000, 999_999),
+    }
+
+
 ASSIGNMENT = Assignment(
     folder=Path(__file__).parent,
     title="The encoder-decoder, and decoding",
     chapters=[9, 10, 14],
+    hours="8 to 10",
+    own_numbers=own_numbers,
     stubs=STUBS,
     bugs=BUGS,
     bug_page="10-decoder/README.md#the-whole-model",

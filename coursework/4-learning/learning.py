@@ -2,9 +2,8 @@
 
 import math
 from pathlib import Path
-from random import Random
 
-from arithmetic import dot, draw, matrix, show, softmax
+from arithmetic import Dice, dot, matrix, show, softmax
 from material import Assignment, Exercise, Fault, Function, Question
 
 SHARES = Function(
@@ -128,9 +127,9 @@ BUGS = [
 ]
 
 
-def smoothed_loss(random: Random) -> Question:
-    logits, right = draw(random, 4, -1, 3), random.randint(1, 3)
-    epsilon = random.choice([0.1, 0.2, 0.4])
+def smoothed_loss(dice: Dice) -> Question:
+    logits, right = dice.numbers(4, -1, 3), dice.randint(1, 3)
+    epsilon = dice.choice([0.1, 0.2, 0.4])
     p = softmax(logits)
     t = [epsilon / 4 + (1 - epsilon) * (j == right) for j in range(4)]
     return Question(
@@ -142,8 +141,8 @@ def smoothed_loss(random: Random) -> Question:
     )
 
 
-def weight_gradient(random: Random) -> Question:
-    x, dy = [draw(random, 2, -2, 4) for _ in range(2)], [draw(random, 2, -3, 3) for _ in range(2)]
+def weight_gradient(dice: Dice) -> Question:
+    x, dy = [dice.numbers(2, -2, 4) for _ in range(2)], [dice.numbers(2, -3, 3) for _ in range(2)]
     return Question(
         f"In $y = xW + b$, two tokens have the inputs {show(*x[0])} and {show(*x[1])}, and the"
         f" gradients $dy$ = {show(*dy[0])} and {show(*dy[1])}. Find $dW$, row by row.",
@@ -157,8 +156,8 @@ def weight_gradient(random: Random) -> Question:
     )
 
 
-def two_adam_steps(random: Random) -> Question:
-    first, second, start = random.randint(1, 6), -random.randint(1, 6), random.randint(1, 5)
+def two_adam_steps(dice: Dice) -> Question:
+    first, second, start = dice.number(1, 6, 2), -dice.number(1, 6, 2), dice.number(1, 5)
     m, v = 0.09 * first + 0.1 * second, 0.0196 * first**2 + 0.02 * second**2
     return Question(
         f"A weight starts at {start}, and its first two gradients are {show(first)} and"
@@ -176,10 +175,27 @@ def two_adam_steps(random: Random) -> Question:
     )
 
 
+def own_numbers(dice: Dice) -> dict[str, object]:
+    beta, x = dice.number(1, 2, 2), dice.number(-2, 2, 2)
+    sigmoid = softmax([beta * x, 0])[0]
+    scores, upstream = dice.different(3, 0, 2), dice.different(3, -2, 2)
+    p = softmax(scores)
+    return {
+        "beta": show(beta),
+        "x": show(x),
+        "slope": show(sigmoid * (1 + beta * x * (1 - sigmoid))),
+        "scores": show(*scores),
+        "upstream": show(*upstream),
+        "gradient": show(*(a * (u - dot(p, upstream)) for a, u in zip(p, upstream, strict=True))),
+    }
+
+
 ASSIGNMENT = Assignment(
     folder=Path(__file__).parent,
     title="The loss, gradients and Adam",
     chapters=[11, 12, 13],
+    hours="10 to 12",
+    own_numbers=own_numbers,
     stubs=STUBS,
     bugs=BUGS,
     bug_page="13-optimiser/README.md#the-equation",

@@ -4,9 +4,8 @@ import math
 from collections import Counter
 from itertools import pairwise
 from pathlib import Path
-from random import Random
 
-from arithmetic import show
+from arithmetic import Dice, show
 from material import Assignment, Exercise, Fault, Function, Question
 
 MERGE = Function(
@@ -112,11 +111,11 @@ BUGS = [
 ]
 
 
-def first_merge(random: Random) -> Question:
+def first_merge(dice: Dice) -> Question:
     ranked: list[tuple[tuple[str, str], int]] = []
     while not ranked or ranked[0][1] == ranked[1][1]:
-        words = random.sample(["ring", "sing", "sting", "rise", "tin", "nest", "rest", "stir"], 4)
-        counts = dict(zip(words, random.sample(range(2, 10), 4), strict=True))
+        words = dice.sample(["ring", "sing", "sting", "rise", "tin", "nest", "rest", "stir"], 4)
+        counts = dict(zip(words, dice.sample(range(2, 40 if dice.marked else 10), 4), strict=True))
         text = "".join(f" {word}" * count for word, count in counts.items())
         pairs = Counter(pair for word in text.split() for pair in pairwise(f"▁{word}"))
         ranked = pairs.most_common(2)
@@ -132,17 +131,42 @@ def first_merge(random: Random) -> Question:
     )
 
 
-def sentence_bleu(random: Random) -> Question:
-    reference = ["a", "small", "brown", "dog", "runs", "over", "the", "wet", "grass", "at", "dawn"]
-    length = random.randint(8, 10)
-    wrong = random.choice([place for place in range(length) if place >= 4 or length - place > 4])
-    output = [*reference[:wrong], "big", *reference[wrong + 1 : length]]
-    # The right words form two runs, and a run of r words holds r − n + 1 of the n-grams.
-    matched = [sum(max(r - n + 1, 0) for r in (wrong, length - wrong - 1)) for n in range(1, 5)]
+def sentence_bleu(dice: Dice) -> Question:
+    if dice.marked:
+        reference = [f"w{number}" for number in range(1, dice.randint(40, 99) + 1)]
+        length = len(reference) - dice.randint(1, 12)
+        wrong = sorted(dice.sample(range(length), 3))
+    else:
+        reference = [
+            "a",
+            "small",
+            "brown",
+            "dog",
+            "runs",
+            "over",
+            "the",
+            "wet",
+            "grass",
+            "at",
+            "dawn",
+        ]
+        length = dice.randint(8, 10)
+        wrong = [dice.choice([at for at in range(length) if at >= 4 or length - at > 4])]
+    output = ["big" if at in wrong else word for at, word in enumerate(reference[:length])]
+    task = f'Find the BLEU, out of 100, of "{" ".join(output)}" against "{" ".join(reference)}".'
+    if dice.marked:
+        task = (
+            f"A reference has {len(reference)} words, all different. A translation is its first"
+            f" {length} words, but for the places {show(*(at + 1 for at in wrong))}, counted from"
+            " 1, which hold a word that the reference lacks. Find its BLEU, out of 100."
+        )
+    # The right words form runs, and a run of r words holds r − n + 1 of the n-grams.
+    runs = [after - before - 1 for before, after in pairwise([-1, *wrong, length])]
+    matched = [sum(max(r - n + 1, 0) for r in runs) for n in range(1, 5)]
     fractions = ", ".join(f"{m}/{length - n}" for n, m in enumerate(matched))
     brevity = math.exp(1 - len(reference) / length)
     return Question(
-        f'Find the BLEU, out of 100, of "{" ".join(output)}" against "{" ".join(reference)}".',
+        task,
         f"The precisions are {fractions}, and the brevity penalty is {show(brevity)}.",
         [100 * brevity * math.prod(m / (length - n) for n, m in enumerate(matched)) ** 0.25],
         f"""return numbers(
@@ -150,9 +174,9 @@ def sentence_bleu(random: Random) -> Question:
     )
 
 
-def two_hypotheses(random: Random) -> Question:
-    short = [random.randint(4, 6) / 10 for _ in range(2)]
-    long = [random.randint(6, 7) / 10 for _ in range(4)]
+def two_hypotheses(dice: Dice) -> Question:
+    short = [round(tenths / 10, 2) for tenths in dice.numbers(2, 4, 6)]
+    long = [round(tenths / 10, 2) for tenths in dice.numbers(4, 6, 7)]
     sums = [sum(map(math.log, chances)) for chances in (short, long)]
     return Question(
         f"The tokens of one finished hypothesis have the probabilities {show(*short)}, and those of"
@@ -165,10 +189,17 @@ def two_hypotheses(random: Random) -> Question:
     )
 
 
+def own_numbers(dice: Dice) -> dict[str, object]:
+    seed = dice.randint(1000, 999_999)
+    return {"seed": seed, "other_seed": seed + 1, "line": dice.randint(1, 150)}
+
+
 ASSIGNMENT = Assignment(
     folder=Path(__file__).parent,
     title="BPE, BLEU, beam search and a translation run",
     chapters=[15, 16, 17],
+    hours="10 to 12",
+    own_numbers=own_numbers,
     stubs=STUBS,
     bugs=BUGS,
     bug_page="16-multi30k/README.md#the-equation",

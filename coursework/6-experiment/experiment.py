@@ -2,9 +2,8 @@
 
 import math
 from pathlib import Path
-from random import Random
 
-from arithmetic import dot, draw, matrix, show, softmax
+from arithmetic import Dice, dot, matrix, show, softmax
 from material import Assignment, Exercise, Fault, Function, Question
 
 TURNED = Function(
@@ -82,9 +81,9 @@ BUGS = [
 ]
 
 
-def rotated_score(random: Random) -> Question:
-    q, k = draw(random, 2, 1, 3), draw(random, 2, 1, 3)
-    key, distance = random.randint(1, 9), random.randint(1, 4)
+def rotated_score(dice: Dice) -> Question:
+    q, k = dice.numbers(2, 1, 3), dice.numbers(2, 1, 3)
+    key, distance = dice.randint(1, 9), dice.randint(1, 4)
     across = q[0] * k[1] - q[1] * k[0]
     return Question(
         f"With $d_k = 2$, RoPE turns a vector by its position, in radians. The query {show(*q)}"
@@ -99,8 +98,8 @@ def rotated_score(random: Random) -> Question:
     )
 
 
-def alibi_weights(random: Random) -> Question:
-    head, scores = random.randint(1, 3), draw(random, 3, 0, 3)
+def alibi_weights(dice: Dice) -> Question:
+    head, scores = dice.randint(1, 3), dice.numbers(3, 0, 3, 2)
     biased = [score - (2 - place) / 2**head for place, score in enumerate(scores)]
     return Question(
         f"ALiBi has 8 heads, counted from 1. In head {head}, the last of three tokens has the"
@@ -112,9 +111,9 @@ def alibi_weights(random: Random) -> Question:
     )
 
 
-def linear_attention(random: Random) -> Question:
-    q, keys = draw(random, 2, 1, 4), [draw(random, 2, 1, 4) for _ in range(3)]
-    values = random.sample(range(1, 10), 3)
+def linear_attention(dice: Dice) -> Question:
+    q, keys = dice.numbers(2, 1, 4), [dice.numbers(2, 1, 4) for _ in range(3)]
+    values = dice.different(3, 1, 9)
     matches = [dot(q, k) for k in keys]
     return Question(
         f"In linear attention a query has the features {show(*q)}, and three keys {show(*keys[0])},"
@@ -127,10 +126,16 @@ def linear_attention(random: Random) -> Question:
     )
 
 
+def own_numbers(dice: Dice) -> dict[str, object]:
+    return {"seed": dice.randint(1000, 999_999)}
+
+
 ASSIGNMENT = Assignment(
     folder=Path(__file__).parent,
     title="An experiment and its report",
     chapters=[19, 21, 22],
+    hours="12 to 16",
+    own_numbers=own_numbers,
     stubs=STUBS,
     bugs=BUGS,
     bug_page="21-position-schemes/README.md#the-idea",

@@ -84,6 +84,19 @@ const Exercise& root_cause(const Exercises& exercises, const Exercise& exercise)
     return exercise;
 }
 
+/// Two wrongs can cancel. The grader puts a correct version in place of each other exercise, so a
+/// pass that rests on a failure proves nothing.
+void withhold_passes(Exercises& exercises) {
+    for (Exercise& exercise : exercises) {
+        for (const std::string& id : exercise.uses) {
+            if (exercise.verdict.status == "passed" &&
+                named(exercises, id).verdict.status == "failed") {
+                exercise.verdict = {"waiting", id};
+            }
+        }
+    }
+}
+
 void print_failure(const Exercises& exercises, const Exercise& exercise) {
     fmt::print("\n== {} failed ==\n\n{}", exercise.id, exercise.verdict.explanation);
     if (const Exercise& cause = root_cause(exercises, exercise); &cause != &exercise) {
@@ -100,7 +113,7 @@ void print_list(const Exercises& exercises) {
         const auto& [status, explanation] = exercise.verdict;
         const int points = status == "passed" ? exercise.points : 0;
         fmt::print("  {:<20}{:<13}{:>2}/{}{}\n", exercise.id, status, points, exercise.points,
-                   status == "waiting" ? fmt::format("  until {} is written", explanation) : "");
+                   status == "waiting" ? fmt::format("  until {} passes", explanation) : "");
         earned += points;
         possible += exercise.points;
     }
@@ -128,6 +141,7 @@ bool check_all(const std::string& program, const std::string& wanted) {
             exercise.verdict.status = "not started";
         }
     }
+    withhold_passes(exercises);
     const auto unfinished = std::ranges::find_if(
         exercises, [](const Exercise& exercise) { return exercise.verdict.status != "passed"; });
     const Exercise* chosen = wanted.empty() ? nullptr : &named(exercises, wanted);

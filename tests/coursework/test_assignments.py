@@ -5,23 +5,37 @@ import os
 import re
 from pathlib import Path
 
-from support import ALL, BUILD, ROOT, SEED, WithScratch, grader_for, run, solutions
+from support import (
+    ALL,
+    BUILD,
+    ROOT,
+    SEED,
+    VARIANT,
+    WithScratch,
+    grader_for,
+    run,
+    solutions,
+    submission_at,
+)
 
 # isort: split
 from arithmetic import matrix
 from functions import with_fault, with_stub
-from material import Assignment, Fault, reference
-from submissions import read_submission
+from material import Assignment, Fault, Variant, practice, reference
 
 CHOSEN = [each for each in ALL if str(each.number) in os.environ.get("ASSIGNMENTS", "1").split()]
 
 # Every handout is built in one folder, without optimisation, so only what differs is compiled.
 DESK = BUILD / "handout-desk"
-AT_DESK = {
-    "CLEARHEAD_BUILD": str(BUILD / "handout-build"),
-    "CLEARHEAD_CMAKE_ARGS": "-DCMAKE_BUILD_TYPE=None -DCLEARHEAD_WERROR=ON",
-}
 TINY_RUN = "--steps 2 --layers 1 --d-model 8 --d-ff 8 --vocabulary 300 --threads 1"
+
+
+def at_desk(assignment: Assignment) -> dict[str, str]:
+    """A plain handout builds its command in the folder `full`, which the others then share."""
+    return {
+        "CLEARHEAD_BUILD": str(BUILD / "handout-build" / ("" if assignment.is_plain else "full")),
+        "CLEARHEAD_CMAKE_ARGS": "-DCMAKE_BUILD_TYPE=None -DCLEARHEAD_WERROR=ON",
+    }
 
 
 def put_on_desk(name: Path | str, data: bytes) -> None:
@@ -52,26 +66,48 @@ class Handouts(WithScratch):
                 for path, text in solutions(assignment).items():
                     put_on_desk(path, text.encode())
                 self.check_solved(assignment)
+                if assignment.number == 1:
+                    self.check_cancelling_mistakes(assignment)
 
     def check_untouched(self, assignment: Assignment) -> None:
-        self.succeed(DESK, "build", **AT_DESK)
-        status, output = run(DESK, "check", **AT_DESK)
+        self.succeed(DESK, "build", **at_desk(assignment))
+        status, output = run(DESK, "check", **at_desk(assignment))
         self.assertEqual(status, 1, output)
         self.assertRegex(
             output, rf"\n0 of \d+ points.*\nNext: write {re.escape(assignment.functions[0].name)}"
         )
         for exercise in assignment.stubs:
             self.assertRegex(output, f"{exercise.id} +not started")
-        marks = grader_for(assignment.number).grade(read_submission(assignment, DESK))
-        statuses = [mark.verdict.status for mark in marks]
+        [graded] = grader_for(assignment.number).grade([(submission_at(assignment, DESK), VARIANT)])
+        statuses = [mark.verdict.status for mark in graded.marks]
         self.assertEqual(statuses, ["not started"] * len(assignment.stubs) + ["failed"])
 
+    def check_cancelling_mistakes(self, assignment: Assignment) -> None:
+        """The division is in attend and not in attention_scores, so attend's results are right."""
+        path = "src/clearhead/ops/attention.cpp"
+        text = reference(path).replace("scores /= std::sqrt(d_k);", "scores /= d_k / d_k;")
+        text = text.replace(
+            "hide(attention_scores(q, k)",
+            "hide(attention_scores(q, k) / std::sqrt(Real(k.columns()))",
+        )
+        put_on_desk(path, text.encode())
+        output = run(DESK, "check", **at_desk(assignment))[1]
+        self.assertRegex(output, r"attend +waiting +0/10  until scores passes")
+        self.assertIn("Next: mend attention_scores", output)
+        self.assertIn("with a correct scores in place", self.succeed(ROOT, "grade", 1, DESK))
+
     def check_solved(self, assignment: Assignment) -> None:
-        self.assertIn("Next: fill in answers.md", self.succeed(DESK, "check", **AT_DESK))
-        english = self.succeed(DESK, "clearhead", "translate", text="Ein Hund rennt.", **AT_DESK)
+        self.assertIn(
+            "Next: fill in answers.md", self.succeed(DESK, "check", **at_desk(assignment))
+        )
+        english = self.succeed(
+            DESK, "clearhead", "translate", text="Ein Hund rennt.", **at_desk(assignment)
+        )
         self.assertIn("A dog", english)
         model = self.scratch / f"model-{assignment.number}"
-        self.succeed(DESK, "clearhead", "train", "--out", model, *TINY_RUN.split(), **AT_DESK)
+        self.succeed(
+            DESK, "clearhead", "train", "--out", model, *TINY_RUN.split(), **at_desk(assignment)
+        )
         self.succeed(DESK, "hand-in")
         results = self.scratch / "results.json"
         report = self.succeed(
@@ -88,7 +124,7 @@ class Checks(WithScratch):
     def failure(self, assignment: Assignment, exercise: str, fault: Fault) -> str:
         """What the student's own checks say of this fault, which they must catch."""
         source = with_fault(reference(fault.function.path), fault)
-        verdict = grader_for(assignment.number).judge(exercise, [source])
+        verdict = grader_for(assignment.number).judge(exercise, [source], SEED)
         self.assertEqual(verdict.status, "failed")
         self.assertIn("(checks.cpp:", verdict.explanation)
         return verdict.explanation
@@ -99,7 +135,7 @@ class Checks(WithScratch):
                 for function in exercise.functions:
                     with self.subTest(function.name):
                         source = with_stub(reference(function.path), function, exercise.id)
-                        verdict = grader_for(assignment.number).judge(exercise.id, [source])
+                        verdict = grader_for(assignment.number).judge(exercise.id, [source], SEED)
                         self.assertEqual(verdict.status, "not started", verdict.explanation)
 
     def test_each_planted_bug_alone_fails(self) -> None:
@@ -119,18 +155,19 @@ class Checks(WithScratch):
     def test_the_library_agrees_with_the_answer_key(self) -> None:
         for assignment in CHOSEN:
             with self.subTest(assignment.folder.name):
-                verdict = grader_for(assignment.number).judge("key", [key_checks(assignment)])
+                verdict = grader_for(assignment.number).judge("key", [key_checks(assignment)], SEED)
                 self.assertEqual(verdict.status, "passed", verdict.explanation)
 
 
 def key_checks(assignment: Assignment) -> str:
     """A check for each pencil question of several seeds, as C++."""
-    checks = "".join(file.read_text() for file in assignment.folder.glob("*.cpp"))
+    checks = "".join(file.read_text() for file in assignment.folder.glob("*.?pp"))
     lines = re.findall(r'#include "clearhead/.*', checks)
     lines += ['#include "checker/check.hpp"', '#include "clearhead/ops/softmax.hpp"']
     lines += ["using namespace clearhead;", "using namespace clearhead::coursework;"]
-    for seed in range(8):
-        for number, question in enumerate(assignment.pencil(seed), start=1):
+    marked = [Variant(f"secret {number}", 0, 0, marked=True) for number in range(4)]
+    for seed, variant in enumerate([*map(practice, range(4)), *marked]):
+        for number, question in enumerate(assignment.pencil(variant), start=1):
             lines.append(f"""CHECK_EXERCISE("key", "P{number} of seed {seed}") {{
                 const Matrix computed = []() -> Matrix {{ {question.by_library} }}();
                 const Matrix key = {matrix(question.answer)};

@@ -86,7 +86,7 @@ CLASS = {
         without(solutions(FIRST), "mask.cpp", "embed.cpp"),  # this seed's bug is not in embed.cpp
         {"visible-keys": "not handed in", "hide": "not handed in"},
     ),
-    "nothing": ({"notes.txt": ""}, {e.id: "not handed in" for e in FIRST.exercises}),
+    "nothing": ({"notes.txt": ""}, {}),
 }
 
 
@@ -106,6 +106,10 @@ class BadSubmissions(WithScratch):
         for result in results:
             name = result["name"]
             row, lost = rows[re.sub("^(?=[=+])", "'", name)], CLASS[name][1]
+            if name == "nothing":
+                self.assertEqual((result.get("score"), row["total"]), (None, ""))
+                self.assertIn("notes.txt", row["notes"])
+                continue
             for test in result["tests"]:
                 with self.subTest(student=name, exercise=test["name"]):
                     points = 0 if test["name"] in lost else test["max_score"]

@@ -3,13 +3,13 @@
 import re
 from dataclasses import replace
 
-from support import ALL, FIRST, ROOT, SEED, WithScratch, run
+from support import ALL, FIRST, ROOT, VARIANT, WithScratch, run
 
 # isort: split
 from functions import with_fault
 from handout import handout_files, write_files
 from leaks import find_leaks
-from material import QUESTION_POINTS, reference
+from material import QUESTION_POINTS, Variant, practice, reference
 from page_rules import broken_rules
 from project import BookError
 from sheets import key, sheet, written_points
@@ -19,7 +19,7 @@ class EveryHandout(WithScratch):
     def test_holds_no_solution_and_no_broken_link(self) -> None:
         for assignment in ALL:
             with self.subTest(assignment.folder.name):
-                files = handout_files(assignment, SEED)
+                files = handout_files(assignment, VARIANT)
                 self.assertEqual(list(find_leaks(assignment, files)), [])
                 teachers = r"hidden|judge|sheet\.md|\.py$|\.git/|multi30k/raw"
                 self.assertEqual([name for name in files if re.search(teachers, name)], [])
@@ -46,11 +46,34 @@ class EveryHandout(WithScratch):
     def test_varies_with_the_seed(self) -> None:
         for assignment in ALL:
             with self.subTest(assignment.folder.name):
-                self.assertEqual(sheet(assignment, 7), sheet(assignment, 7))
-                self.assertNotEqual(assignment.bug(7), assignment.bug(8))
-                for versions in zip(*map(assignment.pencil, range(200)), strict=True):
+                self.assertEqual(sheet(assignment, practice(7)), sheet(assignment, practice(7)))
+                self.assertNotEqual(assignment.bug(practice(7)), assignment.bug(practice(8)))
+                for versions in zip(
+                    *map(assignment.pencil, map(practice, range(200))), strict=True
+                ):
                     self.assertGreater(len({tuple(each.answer) for each in versions}), 10)
-                self.assertIn(assignment.bug(7).right, key(assignment, 7))
+                self.assertIn(assignment.bug(practice(7)).right, key(assignment, practice(7)))
+                self.assertIn("for practice", sheet(assignment, practice(7)))
+
+    def test_marked_questions_have_about_a_million_versions_or_more(self) -> None:
+        # Among 2,000 draws from a million, 2 are expected to repeat.
+        variants = [Variant(f"secret {number}", 0, 0, marked=True) for number in range(2000)]
+        for assignment in ALL:
+            for versions in zip(*map(assignment.pencil, variants), strict=True):
+                self.assertGreater(len({each.text for each in versions}), 1993, versions[0].text)
+
+    def test_no_bug_has_its_correct_twin_in_the_same_file(self) -> None:
+        for assignment in ALL:
+            for bug in assignment.bugs:
+                self.assertEqual(reference(bug.function.path).count(bug.right), 1, bug.name)
+
+    def test_the_first_four_need_no_blas_and_all_have_a_dev_container(self) -> None:
+        for assignment in ALL:
+            files = handout_files(assignment, VARIANT)
+            self.assertIn(".devcontainer/devcontainer.json", files)
+            sources = files["tests/CMakeLists.txt"].decode()
+            self.assertEqual("platform/full/" in sources, assignment.number > 4)
+            self.assertEqual("full/avx512.cpp" in sources, assignment.number > 4)
 
     def test_its_faults_still_fit_the_source(self) -> None:
         for assignment in ALL:

@@ -2,12 +2,12 @@
 
 import zipfile
 
-from support import FIRST, WithScratch, solutions
+from support import FIRST, WithScratch, solutions, submission_at
 
 # isort: split
+from exports import Export, read_work
 from functions import definitions
 from material import reference
-from submissions import is_class, read_submission
 
 SOLVED = solutions(FIRST)
 MASK = "src/clearhead/ops/mask.cpp"
@@ -31,10 +31,10 @@ class Files(WithScratch):
                 self.put(f"renamed/zoë_{name[:-4].title()} (1).CPP.txt", text)
         for place in self.scratch.iterdir():
             with self.subTest(place.name):
-                self.assertFalse(is_class(FIRST, place))
-                self.assertEqual(read_submission(FIRST, place).sources, SOLVED)
-        self.assertTrue(is_class(FIRST, self.scratch))
-        remarks = read_submission(FIRST, self.scratch / "project").remarks
+                self.assertNotIsInstance(read_work(FIRST, place, None), Export)
+                self.assertEqual(submission_at(FIRST, place).sources, SOLVED)
+        self.assertIsInstance(read_work(FIRST, self.scratch, None), Export)
+        remarks = submission_at(FIRST, self.scratch / "project").remarks
         self.assertIn(f"{MASK} was graded, and not old/mask.cpp", remarks)
 
     def test_what_is_not_taken(self) -> None:
@@ -42,10 +42,10 @@ class Files(WithScratch):
         self.put("softmax.cpp", SOLVED["src/clearhead/ops/softmax.cpp"] + " " * 300_000)
         self.put("work.zip", "not a zip file")
         (self.scratch / "mask.cpp").symlink_to(FIRST.folder.parents[1] / MASK)
-        submission = read_submission(FIRST, self.scratch)
+        submission = submission_at(FIRST, self.scratch)
         self.assertEqual(submission.sources, {})
         self.assertRegex(
-            " ".join(submission.remarks), "work.zip cannot be read.*softmax.cpp is over"
+            " ".join(submission.puzzles), "work.zip cannot be read.*softmax.cpp is over"
         )
 
 

@@ -7,12 +7,14 @@ import os
 import sys
 import tempfile
 import unittest
+from collections.abc import Iterator
 from pathlib import Path
 from unittest import mock
 
 sys.path.append(str(Path(__file__).resolve().parents[2] / "src/tools/coursework"))
 
 import main
+from grader import Graded
 
 
 class GradeFilesTest(unittest.TestCase):
@@ -22,9 +24,18 @@ class GradeFilesTest(unittest.TestCase):
         self.folder = Path(scratch.name)
         for student in ("ada", "zoë"):
             (self.folder / "class" / student).mkdir(parents=True)
+            (self.folder / "class" / student / "notes.txt").touch()
         self.toolchain = mock.Mock()
         self.grader = mock.Mock(assignment=main.load_assignment(1))
-        self.grader.grade.return_value = []
+        self.grader.grade = self.grade_in_turn
+        self.patience = 9  # how many submissions pass before Ctrl-C
+
+    def grade_in_turn(self, work: list) -> Iterator[Graded]:
+        for submission, _ in work:
+            self.patience -= 1
+            if self.patience == -1:
+                raise KeyboardInterrupt
+            yield Graded(submission, [])
 
     def earlier(self, name: str, text: str = "earlier") -> Path:
         (self.folder / name).write_text(text)
@@ -70,14 +81,14 @@ class GradeFilesTest(unittest.TestCase):
 
     def test_an_earlier_table_gives_way_only_to_a_whole_one(self) -> None:
         table = self.earlier("marks.csv")
-        self.grader.grade.side_effect = [[], KeyboardInterrupt, [], []]
+        self.patience = 1
         self.assertEqual(self.grade("--csv", table)[0], 130)
         self.assertEqual(table.read_text(), "earlier")
         self.assertEqual(self.grade("--csv", table)[0], 0)
         self.assertEqual(self.names(table)[1:], ['"ada"', '"zoë"'])
 
     def test_a_new_table_keeps_the_marks_from_before_an_interruption(self) -> None:
-        self.grader.grade.side_effect = [[], KeyboardInterrupt]
+        self.patience = 1
         self.assertEqual(self.grade()[0], 130)
         self.assertEqual(self.names(self.folder / "class/grades.csv")[1:], ['"ada"'])
 

@@ -9,6 +9,7 @@ from sandbox import ROOT, Sandbox
 class HandInTest(Sandbox):
     def test_the_zip_file_is_replaced_only_by_a_whole_one(self) -> None:
         shutil.copy(ROOT / "coursework/handout/run", self.project)
+        shutil.copy(ROOT / "CMakeLists.txt", self.project)
         for program in ("cmake", "cut", "sort", "tr"):
             self.allow(program)
         self.write(self.project / "tests/exercises.tsv", "mask\t5\tmask\ta.cpp b.cpp\n")

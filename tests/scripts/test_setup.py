@@ -118,6 +118,18 @@ class SetupTest(Sandbox):
         self.environment["CLEARHEAD_SETUP"] = "conda"
         self.refuse("build", saying="another compiler")
 
+    def test_a_copied_build_folder_does_not_build_the_old_place(self) -> None:
+        self.fake("cmake", FAKE_CMAKE)
+        self.write(self.home / "libraries")
+        self.write(self.home / "old place/CMakeLists.txt")
+        for source, afresh in ((self.project, False), (self.home / "old place", True)):
+            self.write(self.build / "Makefile")
+            self.write(self.build / "CMakeCache.txt", f"CMAKE_HOME_DIRECTORY:INTERNAL={source}\n")
+            self.assertEqual("starts afresh" in self.succeed("build").stderr, afresh)
+            self.assertEqual(
+                ["-S", str(self.project), "-B", str(self.build)] in self.calls("cmake"), afresh
+            )
+
     def test_no_package_manager(self) -> None:
         self.refuse("build", saying="xtensor, xtensor-blas, xsimd and OpenBLAS")
 

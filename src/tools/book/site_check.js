@@ -81,7 +81,7 @@ function* figureProblems() {
 function* textProblems() {
   const prose = document.querySelector("main").cloneNode(true);
   for (const part of prose.querySelectorAll("pre, code, .maths, textarea")) part.remove();
-  const raw = prose.textContent.match(/.{0,30}(\\[a-zA-Z([]|\$|\*\*|`|\]\(|\|-).{0,30}/);
+  const raw = prose.textContent.match(/.{0,30}(\\[a-zA-Z([]|\$|\*\*|`|\]\(\S*\)|\|-).{0,30}/);
   if (raw) yield `raw TeX or Markdown: ${raw[0]}`;
 }
 

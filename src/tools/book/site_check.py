@@ -55,7 +55,7 @@ def wrong_listings(page: Path) -> Iterator[str]:
             entry = entry_html(page.parent / file, anchor)
             name = without_tags(entry.partition(">")[2].partition("</code>")[0])
             owner, _, member = name.rpartition("::")
-            in_own_class = member == text and f"<code>{owner}" in caption
+            in_own_class = member == text and (f"<code>{owner}" in caption or f"{owner}::" in code)
             if name != without_tags(text).removeprefix("clearhead::") and not in_own_class:
                 yield f"{without_tags(text)} links to {name}"
             elif f"{file}#{anchor}" in caption and "Explained in <a" not in entry:

@@ -1,19 +1,22 @@
 """Grades each exercise by itself, with the reference standing in for all the others."""
 
-import os
+import hashlib
+import json
 import re
+import shutil
 import subprocess
 import tempfile
-from collections.abc import Mapping
+import weakref
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from pathlib import Path
 
 from functions import locate, reference_definition, replaced
-from material import BUG, Assignment, Exercise, Function, reference
-from project import BookError
+from material import BUG, Assignment, Exercise, Function, Variant, reference
+from project import read, write
 from submissions import Submission
-from toolchain import CompileError, Toolchain
+from toolchain import CompileError, GraderFault, Toolchain, jobs
 
 SHOWN_ERRORS = 5
 
@@ -68,28 +71,42 @@ def first_errors(said: str) -> str:
     return "".join(f"{line[:300]}\n" for line in (errors or lines)[:SHOWN_ERRORS])
 
 
+@dataclass
+class Graded:
+    submission: Submission
+    marks: list[Mark]  # none, if it has no score. The submission's puzzles then say why
+
+
 class Grader:
-    def __init__(self, assignment: Assignment, toolchain: Toolchain, seed: int) -> None:
-        self.assignment, self.toolchain, self.seed = assignment, toolchain, seed
-        self.known: dict[tuple[str, ...], Verdict] = {}
+    def __init__(self, assignment: Assignment, toolchain: Toolchain, memory: Path | None) -> None:
+        """Verdicts are kept in `memory`, so that a run that was interrupted can go on."""
+        self.assignment, self.toolchain = assignment, toolchain
+        self.folder = Path(tempfile.mkdtemp(prefix="clearhead-grade-")).resolve()
+        weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
+        version = hashlib.sha256(toolchain.judge.read_bytes()).hexdigest()[:16]
+        self.memory = (memory or self.folder) / version
 
-    def judge(self, exercise: str, sources: list[str]) -> Verdict:
+    def judge(self, exercise: str, sources: list[str], seed: int) -> Verdict:
         """Runs the exercise's checks with these files in place of the reference's."""
-        case = (exercise, *sources)
-        if case not in self.known:
-            with tempfile.TemporaryDirectory(prefix="clearhead-grade-") as scratch:
-                program = self.toolchain.make_program(sources, Path(scratch).resolve())
-                command = [str(self.toolchain.judge), str(program), exercise, str(self.seed)]
-                judged = subprocess.run(command, capture_output=True)
-            if judged.returncode != 0:
-                raise BookError(f"the judge failed: {judged.stderr.decode(errors='replace')}")
-            status, _, explanation = judged.stdout.decode(errors="replace").partition("\n")
-            self.known[case] = Verdict(status, explanation)
-        return self.known[case]
+        case = json.dumps([exercise, seed, sources]).encode()
+        known = self.memory / hashlib.sha256(case).hexdigest()
+        if known.exists():
+            return Verdict(*json.loads(read(known)))
+        with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
+            program = self.toolchain.make_program(sources, Path(scratch), self.folder)
+            command = [str(self.toolchain.judge), str(program), exercise, str(seed)]
+            judged = subprocess.run(command, capture_output=True, start_new_session=True)
+        if judged.returncode != 0:
+            raise GraderFault(f"the judge failed: {judged.stderr.decode(errors='replace')}")
+        status, _, explanation = judged.stdout.decode(errors="replace").partition("\n")
+        verdict = Verdict(status, explanation)
+        if "ran out of time" not in explanation:  # which the machine may have caused
+            write(known, json.dumps(astuple(verdict)))
+        return verdict
 
-    def verdict(self, exercise: Exercise, sources: Mapping[str, str]) -> Verdict:
+    def verdict(self, exercise: Exercise, sources: Mapping[str, str], variant: Variant) -> Verdict:
         # Of the suspects, only the one that was given the bug has to be handed in.
-        due = [self.assignment.bug(self.seed).function] if exercise.id == BUG else []
+        due = [self.assignment.bug(variant).function] if exercise.id == BUG else []
         for function in exercise.functions:
             if function.path not in sources:
                 if function in (due or exercise.functions):
@@ -103,17 +120,35 @@ class Grader:
             whole.append(among_own_helpers(sources[path], path, [f for f in here if f not in own]))
             bare.append(transplanted(sources[path], path, own))
         try:
-            return self.judge(exercise.id, whole)
+            return self.judge(exercise.id, whole, variant.hidden)
         except CompileError as error:
             complaint = first_errors(str(error))
         try:  # the error may lie in a helper that this exercise does not need
-            return self.judge(exercise.id, bare)
+            return self.judge(exercise.id, bare, variant.hidden)
         except CompileError:
             return Verdict("failed", f"It does not compile.\n{complaint}")
 
-    def grade(self, submission: Submission) -> list[Mark]:
-        jobs = int(os.environ.get("CLEARHEAD_JOBS") or min(os.cpu_count() or 1, 4))
-        with ThreadPoolExecutor(jobs) as pool:
-            exercises = self.assignment.exercises
-            verdicts = pool.map(lambda e: self.verdict(e, submission.sources), exercises)
-            return list(map(Mark, exercises, verdicts))
+    def grade(self, work: Sequence[tuple[Submission, Variant]]) -> Iterator[Graded]:
+        """In the order given, except that one for which the machine failed is tried again last."""
+        exercises, pool, again = self.assignment.exercises, ThreadPoolExecutor(jobs()), []
+        try:
+            started = [
+                [pool.submit(self.verdict, e, each.sources, variant) for e in exercises]
+                if not each.puzzles
+                else []
+                for each, variant in work
+            ]
+            for (each, variant), verdicts in zip(work, started, strict=True):
+                try:
+                    yield Graded(each, list(map(Mark, exercises, [v.result() for v in verdicts])))
+                except GraderFault:
+                    again.append((each, variant))
+        finally:
+            pool.shutdown(cancel_futures=True)
+        for each, variant in again:  # with all the memory for one compiler
+            try:
+                marks = [Mark(e, self.verdict(e, each.sources, variant)) for e in exercises]
+            except GraderFault as fault:
+                each.puzzles.append(f"{fault}, which is no fault of the student's")
+                marks = []
+            yield Graded(each, marks)

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from functions import with_fault, with_stub
 from includes import needed_sources
-from material import ROOT, Assignment, reference
+from material import ROOT, Assignment, Variant, practice, reference
 from pages import handout_page
 from project import BookError, write
 from sheets import KEY_TITLE, answer_form, fill, key, setup_page, sheet
@@ -17,11 +17,12 @@ Files = dict[str, bytes]
 
 COPIED = (
     *(".clang-format", ".gitattributes", ".gitignore", "CMakeLists.txt", "LICENSE"),
-    "environment.yml",
+    *("environment.yml", "scripts/environment-hub.yml"),
     *("cmake/**/*", "data/**/*", "src/**/*", "docs/commands.md"),
     *("chapters/*.*", "chapters/common/*", "chapters/figures/*"),
 )
-NOT_COPIED = ("src/tools/", "data/multi30k/")
+NOT_COPIED = ("src/tools/", "src/web/", "data/multi30k/")
+PLAIN = b'header-only libraries" '  # before the default of CLEARHEAD_PLAIN
 CMAKE_COMMAND = re.compile(r"^(?:#.*\n)*(\w+\([^()]*\)).*\n", re.MULTILINE)  # with its comment
 
 
@@ -50,15 +51,17 @@ def project_files(assignment: Assignment) -> Files:
     files["chapters/CMakeLists.txt"] = CMAKE_COMMAND.sub(
         lambda command: command[0] if chapters.issuperset(chapters_named(command)) else "", cmake
     ).encode()
+    if assignment.is_plain:
+        files["CMakeLists.txt"] = files["CMakeLists.txt"].replace(PLAIN + b"OFF", PLAIN + b"ON")
     return files
 
 
-def changed_sources(assignment: Assignment, seed: int) -> dict[str, str]:
+def changed_sources(assignment: Assignment, variant: Variant) -> dict[str, str]:
     sources = {path: reference(path) for path in assignment.paths}
     for exercise in assignment.stubs:
         for function in exercise.functions:
             sources[function.path] = with_stub(sources[function.path], function, exercise.id)
-    bug = assignment.bug(seed)
+    bug = assignment.bug(variant)
     sources[bug.function.path] = with_fault(sources[bug.function.path], bug)
     return sources
 
@@ -88,25 +91,27 @@ def checker_files(assignment: Assignment, project: Files) -> Files:
     for file in [assignment.folder / "checks.cpp", *assignment.folder.glob("*.hpp")]:
         files[f"tests/{file.name}"] = file.read_bytes()
     starts = [*(name for name in files if name.endswith(".cpp")), *assignment.paths]
+    needed = needed_sources(project | files, starts, "/plain" if assignment.is_plain else "/full")
     files["tests/CMakeLists.txt"] = fill(
         "tests/CMakeLists.txt",
-        sources="\n".join(f"    {path}" for path in needed_sources(project | files, starts)),
+        sources="\n".join(f"    {path}" for path in needed),
         files="\n".join(f"    {path}" for path in assignment.paths),
     ).encode()
     files["tests/exercises.tsv"] = exercise_table(assignment).encode()
     return files
 
 
-def handout_files(assignment: Assignment, seed: int) -> Files:
+def handout_files(assignment: Assignment, variant: Variant) -> Files:
     files = project_files(assignment)
-    files |= {path: text.encode() for path, text in changed_sources(assignment, seed).items()}
+    files |= {path: text.encode() for path, text in changed_sources(assignment, variant).items()}
     files |= checker_files(assignment, files)
     files["docs/setup.md"] = setup_page().encode()
     present = {*files, *map(posixpath.dirname, files)}
     for page in [name for name in files if name.endswith(".md")]:
         files[page] = handout_page(assignment, page, files[page].decode(), present).encode()
-    files["README.md"] = sheet(assignment, seed).encode()
-    files["answers.md"] = answer_form(assignment, seed).encode()
+    files["README.md"] = sheet(assignment, variant).encode()
+    files["answers.md"] = answer_form(assignment, variant).encode()
+    files[".devcontainer/devcontainer.json"] = fill("devcontainer.json").encode()
     files["run"] = reference("coursework/handout/run").encode()
     return files
 
@@ -133,7 +138,7 @@ def write_handout(assignment: Assignment, seed: int, folder: Path, key_file: Pat
         raise BookError(f"the answer key must not go inside {folder}, where students would get it")
     if key_file.exists() and not key_file.read_bytes().startswith(KEY_TITLE.encode()):
         raise BookError(f"{key_file} exists and is no answer key; name another with --key")
-    files = handout_files(assignment, seed)
-    write(key_file, key(assignment, seed))
+    files = handout_files(assignment, practice(seed))
+    write(key_file, key(assignment, practice(seed)))
     write_files(files, folder)
     return key_file

@@ -2,13 +2,17 @@
 
 import re
 from collections.abc import Iterable, Mapping
+from posixpath import dirname
 
 INCLUDE = re.compile(r'^#include "(.+)"', re.MULTILINE)
 INCLUDE_FOLDERS = ("src", "chapters", "tests")
 
 
-def needed_sources(files: Mapping[str, bytes], starts: Iterable[str]) -> list[str]:
-    """The .cpp files that these lead to. A file implements the header that it includes first."""
+def needed_sources(files: Mapping[str, bytes], starts: Iterable[str], platform: str) -> list[str]:
+    """The .cpp files that these lead to. A file implements the header that it includes first.
+
+    `platform` is /full or /plain.
+    """
     included = {
         path: [
             f"{folder}/{name}"
@@ -24,8 +28,9 @@ def needed_sources(files: Mapping[str, bytes], starts: Iterable[str]) -> list[st
         for path, headers in included.items()
         if path.endswith(".cpp")
         and headers
+        and not re.search("/(full|plain)$", dirname(path).removesuffix(platform))
         and path.startswith(("src/clearhead/", "chapters/"))
-        and headers[0].rpartition("/")[0] == path.rpartition("/")[0].removesuffix("/full")
+        and dirname(headers[0]).removesuffix(platform) == dirname(path).removesuffix(platform)
     ]
     reached, waiting = set(), list(starts)
     while waiting:

@@ -74,7 +74,10 @@ def find_leaks(assignment: Assignment, files: Mapping[str, bytes]) -> Iterator[s
         text = data.decode()
         shapes = runs(text)
         for function in assignment.unwritten:
-            if (share := likeness(shapes, function)) >= SHARE:
+            rest = text
+            for pattern in function.patterns:
+                rest = rest.replace(reference_definition(pattern), "")
+            if (share := likeness(shapes if rest == text else runs(rest), function)) >= SHARE:
                 yield f"{path} holds {share:.0%} of {function.name}"
         if path.endswith(".md"):
             for span in CODE_SPAN.finditer(prose_of(text)):

@@ -1,23 +1,29 @@
 """Sets and grades coursework. docs/teaching.md explains how."""
 
 import argparse
-import itertools
 import json
 import sys
-import time
 from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "book"))
 
-from destinations import check_destinations, has_contents
+from autograder import write_autograder
+from course import load_course
+from destinations import check_destinations
+from exam import write_exam
+from exports import Export, read_work
 from functions import with_fault
 from grader import Grader
+from grading import grade_many, grade_one, unused_name
 from handout import write_handout
-from material import ROOT, Assignment, assignment_files, load_assignment
+from marking import mark_class
+from material import ROOT, Assignment, assignment_files, load_assignment, practice
 from project import BookError, read, write
-from results import Graded, as_gradescope, as_text, total, write_csv
-from submissions import is_class, members, read_submission
+from results import as_gradescope, as_text
+from setting import set_class
 from toolchain import prepare_toolchain
+
+VISIBILITIES = ("visible", "after_due_date", "after_published", "hidden")
 
 
 def seed(text: str) -> int:
@@ -27,25 +33,53 @@ def seed(text: str) -> int:
 
 
 def parse_arguments() -> argparse.Namespace:
-    common = argparse.ArgumentParser(add_help=False)
-    common.add_argument("number", metavar="N", type=int, help="the assignment")
-    common.add_argument("folder", metavar="DIR", type=Path)
-    common.add_argument(
-        "--seed", metavar="S", type=seed, default=1, help="the variant (default: 1)"
-    )
-    common.add_argument("--build", type=Path, default=ROOT / "build", help=argparse.SUPPRESS)
     parser = argparse.ArgumentParser(prog="./run", description=__doc__)
     commands = parser.add_subparsers(dest="command", required=True)
-    handout = commands.add_parser("handout", parents=[common], description="Writes a handout.")
+
+    def add(
+        name: str, about: str, place: str, marked: tuple[str, str, str]
+    ) -> argparse.ArgumentParser:
+        command = commands.add_parser(name, description=about)
+        command.add_argument("number", metavar="N", type=int, help="the assignment")
+        command.add_argument("place", metavar=place, type=Path)
+        kind = command.add_mutually_exclusive_group()
+        kind.add_argument(
+            "--seed", metavar="S", type=seed, help="a variant for practice (default: 1)"
+        )
+        kind.add_argument(marked[0], metavar=marked[1], dest="marked", type=Path, help=marked[2])
+        return command
+
+    roster = ("--roster", "F", "set it for marks, for the students in this table")
+    course = ("--class", "DIR", "the folder that handout --roster made")
+    handout = add("handout", "Writes a handout.", "DIR", roster)
     handout.add_argument("--key", metavar="F", type=Path, help="default: DIR-key-S.md, beside DIR")
-    grade = commands.add_parser(
-        "grade", parents=[common], description="Grades one submission, or a folder of them."
-    )
+
+    grade = add("grade", "Grades one submission, or a class's.", "WORK", course)
     grade.add_argument("--json", metavar="F", type=Path, help="write Gradescope's results.json")
-    grade.add_argument("--csv", metavar="F", type=Path, help="for a class; default: DIR/grades.csv")
+    layout = grade.add_mutually_exclusive_group()
+    layout.add_argument(
+        "--csv", metavar="F", type=Path, help="for a class; default: WORK/grades.csv"
+    )
+    layout.add_argument(
+        "--one", action="store_true", help="WORK is one student's, however it looks"
+    )
+
+    autograder = add("autograder", "Writes an autograder for Gradescope.", "FILE.zip", course)
+    about = "when students see their marks (default: after_published with --class, or else visible)"
+    autograder.add_argument("--visibility", choices=VISIBILITIES, help=about)
+
+    exam = commands.add_parser(
+        "exam", description="Writes a paper of pencil questions, and its key."
+    )
+    exam.add_argument("place", metavar="DIR", type=Path)
+    exam.add_argument("--assignments", metavar="N", type=int, nargs="+", help="default: all")
+    exam.add_argument("--seed", metavar="S", type=seed, help="for a paper that anyone can make")
+
+    for command in (handout, grade, autograder, exam):
+        command.add_argument("--build", type=Path, default=ROOT / "build", help=argparse.SUPPRESS)
     plant = commands.add_parser("plant", description="Puts a fault into a copy of the project.")
     plant.add_argument("fault", help="the name of a planted bug or of a classic mistake")
-    plant.add_argument("folder", metavar="DIR", type=Path)
+    plant.add_argument("place", metavar="DIR", type=Path)
     return parser.parse_args()
 
 
@@ -59,66 +93,62 @@ def plant(name: str, folder: Path) -> None:
     print(path)
 
 
-def unused_name(folder: Path) -> Path:
-    """An earlier table may have had marks added to it, so it is never replaced unasked."""
-    names = (f"grades-{count}.csv" if count > 1 else "grades.csv" for count in itertools.count(1))
-    return next(folder / name for name in names if not (folder / name).exists())
-
-
-def grade_class(grader: Grader, folder: Path, table: Path) -> list[Graded]:
-    """A new table grows with each student, so that an interruption loses little.
-
-    An earlier table stays until the whole class is graded.
-    """
-    replacing = has_contents(table)
-    graded: list[Graded] = []
-    table.parent.mkdir(parents=True, exist_ok=True)
-    for place in members(folder):
-        start = time.monotonic()
-        submission = read_submission(grader.assignment, place)
-        graded.append((submission, marks := grader.grade(submission)))
-        if not replacing:
-            write_csv(table, grader.assignment, graded)
-        seconds = time.monotonic() - start
-        print(f"{submission.name}: {total(marks)} ({seconds:.0f} s)", file=sys.stderr)
-    if replacing:
-        write_csv(table, grader.assignment, graded)
-    print(f"The grades of {len(graded)} submissions are in {table}")
-    return graded
-
-
-def grade(assignment: Assignment, arguments: argparse.Namespace) -> None:
+def grade(assignment: Assignment, number: int, arguments: argparse.Namespace) -> None:
     check_destinations(arguments.json, arguments.csv)
-    folder = arguments.folder.resolve()
-    whole_class = is_class(assignment, folder) or arguments.csv is not None
-    if whole_class and not (folder.is_dir() and members(folder)):
-        raise BookError(f"{folder} is not a folder of submissions")
-    toolchain = prepare_toolchain(assignment, arguments.build.resolve())
-    grader = Grader(assignment, toolchain, arguments.seed)
+    course = arguments.marked and load_course(arguments.marked, assignment.number)
+    if course and (arguments.csv or arguments.one):
+        raise BookError(
+            "--class grades a whole class into its own folder, so takes no --csv or --one"
+        )
+    place, build = arguments.place.resolve(), arguments.build.resolve()
+    whole_class = True if course or arguments.csv else False if arguments.one else None
+    work = read_work(assignment, place, whole_class)
+    grader = Grader(assignment, prepare_toolchain(assignment, build), build / "verdicts")
     results: object
-    if whole_class:
-        graded = grade_class(grader, folder, arguments.csv or unused_name(folder))
-        results = [{"name": each.name} | as_gradescope(each, marks) for each, marks in graded]
+    if isinstance(work, Export):
+        if course:
+            reports = mark_class(grader, course, work, arguments.marked / "results")
+            everyone = [report.graded for report in reports]
+        else:
+            everyone = grade_many(
+                grader, work, practice(number), arguments.csv or unused_name(place)
+            )
+        results = [{"name": each.submission.name} | as_gradescope(each) for each in everyone]
     else:
-        submission = read_submission(assignment, folder)
-        marks = grader.grade(submission)
-        print(as_text(submission, marks).encode(errors="replace").decode())
-        results = as_gradescope(submission, marks)
+        graded = grade_one(grader, work, practice(number))
+        print(as_text(graded).encode(errors="replace").decode())
+        results = as_gradescope(graded)
     if arguments.json:
         write(arguments.json, json.dumps(results, indent=2) + "\n")
 
 
+def run(arguments: argparse.Namespace) -> None:
+    if arguments.command == "plant":
+        return plant(arguments.fault, arguments.place)
+    if arguments.command == "exam":
+        numbers = dict.fromkeys(arguments.assignments or assignment_files())
+        return write_exam(list(map(load_assignment, numbers)), arguments.seed, arguments.place)
+    assignment = load_assignment(arguments.number)
+    number = 1 if arguments.seed is None else arguments.seed
+    if arguments.command == "grade":
+        grade(assignment, number, arguments)
+    elif arguments.command == "autograder":
+        course = arguments.marked and load_course(arguments.marked, assignment.number)
+        visibility = arguments.visibility or ("after_published" if course else "visible")
+        write_autograder(assignment, arguments.place, course, number, visibility)
+    elif not arguments.marked:
+        key = write_handout(assignment, number, arguments.place, arguments.key)
+        print(f"For the students: {arguments.place}\nFor you alone:    {key}")
+        print("This is for practice, since anyone can make its key. For marks, use --roster.")
+    elif arguments.key:
+        raise BookError("with --roster, the key goes into DIR/teacher, so there is no --key")
+    else:
+        set_class(assignment, arguments.place, arguments.marked)
+
+
 def main() -> int:
-    arguments = parse_arguments()
     try:
-        if arguments.command == "plant":
-            plant(arguments.fault, arguments.folder)
-        elif arguments.command == "grade":
-            grade(load_assignment(arguments.number), arguments)
-        else:
-            assignment = load_assignment(arguments.number)
-            key = write_handout(assignment, arguments.seed, arguments.folder, arguments.key)
-            print(f"For the students: {arguments.folder}\nFor you alone:    {key}")
+        run(parse_arguments())
     except (BookError, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1

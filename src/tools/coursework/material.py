@@ -4,8 +4,8 @@ import runpy
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from random import Random
 
+from arithmetic import Dice, dice_for
 from project import BookError, read
 
 ROOT = Path(__file__).resolve().parents[3]
@@ -20,6 +20,7 @@ class Function:
     file: str
     name: str
     hint: str = ""
+    patterns: tuple["Function", ...] = ()  # alike in form, and left for the student to follow
 
     @property
     def path(self) -> str:
@@ -60,6 +61,20 @@ class Question:
 
 
 @dataclass(frozen=True)
+class Variant:
+    """All that differs from one sheet to another."""
+
+    numbers: str  # decides those of the pencil and the written questions
+    hidden: int  # decides the hidden checks' inputs
+    bug: int
+    marked: bool
+
+
+def practice(seed: int) -> Variant:
+    return Variant(str(seed), seed, seed, marked=False)
+
+
+@dataclass(frozen=True)
 class Assignment:
     folder: Path
     title: str
@@ -67,7 +82,9 @@ class Assignment:
     stubs: Sequence[Exercise]
     bugs: Sequence[Fault]
     bug_page: str
-    questions: Sequence[Callable[[Random], Question]]
+    questions: Sequence[Callable[[Dice], Question]]
+    own_numbers: Callable[[Dice], dict[str, object]]  # for the {{slots}} of sheet.md
+    hours: str  # an estimate
     bug_points: int = 10
     bug_uses: Sequence[str] = ()
 
@@ -100,11 +117,22 @@ class Assignment:
     def faults(self) -> list[Fault]:
         return [*self.bugs, *(mistake for stub in self.stubs for mistake in stub.mistakes)]
 
-    def bug(self, seed: int) -> Fault:
-        return self.bugs[seed % len(self.bugs)]
+    @property
+    def is_plain(self) -> bool:
+        """Whether the plain core is enough, as it is for the chapters up to 14."""
+        return max(self.chapters) <= 14
 
-    def pencil(self, seed: int) -> list[Question]:
-        return [ask(Random(f"{ask.__name__} {seed}")) for ask in self.questions]
+    def bug(self, variant: Variant) -> Fault:
+        return self.bugs[variant.bug % len(self.bugs)]
+
+    def pencil(self, variant: Variant) -> list[Question]:
+        return [
+            ask(dice_for(f"{ask.__name__} {variant.numbers}", variant.marked))
+            for ask in self.questions
+        ]
+
+    def slots(self, variant: Variant) -> dict[str, object]:
+        return self.own_numbers(dice_for(f"written {variant.numbers}", marked=True))
 
 
 def reference(path: str) -> str:

@@ -1,7 +1,9 @@
 """Compiles a few files as CMake would, and links them in front of the built reference."""
 
+import hashlib
 import json
 import os
+import re
 import shlex
 import signal
 import subprocess
@@ -15,10 +17,28 @@ from project import BookError, read
 
 LIMITED = 'ulimit -t 30; ulimit -v 4000000; ulimit -f 400000; exec "$@"'
 WAITING_SECONDS = 300
+COMPILER_MEGABYTES = 450  # one takes about 350
+ABOUT_THE_CODE = re.compile(
+    r":\d+: (fatal )?error|[Uu]ndefined|multiple definition|duplicate symbol"
+)
+ABOUT_THE_MACHINE = re.compile(
+    r"signal terminated|terminated with signal|unable to execute|internal compiler error|"
+    r"out of memory|memory exhausted|annot allocate|No space left|quota exceeded"
+)
 
 
 class CompileError(Exception):
     """Holds what the compiler said."""
+
+
+class GraderFault(Exception):
+    """The machine has let us down, which says nothing of the student's code."""
+
+
+def jobs() -> int:
+    """One for each core, or fewer if memory is short, as scripts/build.sh reckons it."""
+    script = f"source scripts/build.sh; megabytes_per_job={COMPILER_MEGABYTES}; build_jobs"
+    return int(subprocess.check_output(["bash", "-c", script], cwd=ROOT))
 
 
 def build_target(build: Path, target: str) -> None:
@@ -55,6 +75,7 @@ class Toolchain:
             process = subprocess.Popen(
                 ["sh", "-c", LIMITED, "sh", *command],
                 cwd=self.folder,
+                env=os.environ | {"LC_ALL": "C"},
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
@@ -62,22 +83,34 @@ class Toolchain:
             )
         try:
             if process.wait(WAITING_SECONDS) != 0:
-                with log.open(encoding="utf-8", errors="replace") as said:
-                    raise CompileError(said.read(100_000))
+                with log.open(encoding="utf-8", errors="replace") as file:
+                    said = file.read(100_000)
+                # The source's own lines are quoted after a margin, and may say anything.
+                own = re.sub(r"^ *\d* \|.*", "", said, flags=re.MULTILINE)
+                if ABOUT_THE_CODE.search(own) and not ABOUT_THE_MACHINE.search(own):
+                    raise CompileError(said)
+                cause = own.strip().partition("\n")[0][:200] or f"status {process.returncode}"
+                raise GraderFault(f"the compiler was stopped ({cause})")
         except subprocess.TimeoutExpired:
-            raise CompileError("error: the compiler ran out of time") from None
+            raise GraderFault("the compiler ran out of time") from None
         finally:
             if process.poll() is None:
                 os.killpg(process.pid, signal.SIGKILL)
                 process.wait()
 
-    def make_program(self, sources: list[str], scratch: Path) -> Path:
-        """A file's object comes first, so the linker leaves its namesake in the library alone."""
-        objects = [str(scratch / f"{number}.o") for number in range(len(sources))]
-        for source, made in zip(sources, objects, strict=True):
-            file = Path(made).with_suffix(".cpp")
+    def compile(self, source: str, scratch: Path, store: Path) -> Path:
+        """Many hand in some files untouched, so `store` keeps each object by its text."""
+        made = store / f"{hashlib.sha256(source.encode()).hexdigest()}.o"
+        if not made.exists():
+            file, draft = scratch / "work.cpp", scratch / "work.o"
             file.write_text(source, encoding="utf-8")
-            self.run([*self.compiler, "-w", "-c", str(file), "-o", made], scratch / "log")
+            self.run([*self.compiler, "-w", "-c", str(file), "-o", str(draft)], scratch / "log")
+            draft.replace(made)
+        return made
+
+    def make_program(self, sources: list[str], scratch: Path, store: Path) -> Path:
+        """A file's object comes first, so the linker leaves its namesake in the library alone."""
+        objects = [str(self.compile(source, scratch, store)) for source in sources]
         program = scratch / "program"
         self.run([self.compiler[0], *objects, *self.reference, "-o", str(program)], scratch / "log")
         return program

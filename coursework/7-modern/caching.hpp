@@ -1,0 +1,67 @@
+/// @file
+/// Watching what a cache hands on to the attention inside it.
+#pragma once
+
+#include "checker/check.hpp"
+#include "clearhead/decode/key_values.hpp"
+#include "clearhead/layers/position_schemes.hpp"
+#include "clearhead/layers/positions.hpp"
+
+namespace clearhead::coursework {
+
+/// One head of one layer with a cache, where each hypothesis gets some more rows at each step.
+struct Cached {
+    Cached(Size width, Size hypotheses, bool rope)
+        : shape{.d_model = width, .heads = 1},
+          cache(shape, 2, 50, hypotheses),
+          attention(Parameters(), shape) {
+        attention.mechanism = [this](const Tensor& q, const Tensor& k, const Tensor& v, Size,
+                                     const Scope& scope) {
+            queries = q.value();
+            for (const Range own : scope.keys) {
+                keys.push_back(Block(k.value()).take_rows(own).copy());
+                values.push_back(Block(v.value()).take_rows(own).copy());
+            }
+            return q;
+        };
+        if (rope) {
+            attention.mechanism =
+                RotatedAttention{Tensor(sinusoids(50, width)), attention.mechanism};
+        }
+        cache.plug_into(attention, 1);
+    }
+    Cached(const Cached&) = delete;
+    Cached& operator=(const Cached&) = delete;
+
+    /// Hypothesis i continues `parents[i]`, and has an equal share of the rows. Q is the same as K.
+    void step(const std::vector<Size>& parents, const Matrix& k, const Matrix& v) {
+        std::vector<Extension> extensions;
+        Sentences input;
+        for (const Size parent : parents) {
+            extensions.push_back({parent, 0});
+            input.add(Ids(rows(k) / parents.size()));
+        }
+        cache.advance(extensions, input);
+        keys.clear();
+        values.clear();
+        attention.mechanism(Tensor(k), Tensor(k), Tensor(v), 1, cache.scope());
+        expect_that(keys.size() == parents.size(), "The attention inside must be called once");
+    }
+
+    LayerShape shape;
+    KeyValueCache cache;
+    MultiHeadAttention attention;
+    Matrix queries;              ///< What the attention inside was given at the last step,
+    std::vector<Matrix> keys;    ///< and for each hypothesis its keys
+    std::vector<Matrix> values;  ///< and its values.
+};
+
+/// For the checks of the bug: where the cache puts a token that follows `earlier` others.
+inline Size position_after(Size earlier) {
+    KeyValueCache cache({.d_model = 2, .heads = 1}, 1, 50, 1);
+    cache.advance({{0, 0}}, Ids(earlier));
+    cache.advance({{0, 0}}, Ids(1));
+    return cache.positions().at(0);
+}
+
+}  // namespace clearhead::coursework
