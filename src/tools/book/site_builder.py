@@ -12,6 +12,7 @@ from site_pages import Converter, Page, page_id
 from site_panels import Panels
 from site_reference import reference_pages
 from site_search import search_script
+from site_slides import write_slides
 
 
 def convert_pages(project: Project, api: Api, panels: Panels | None) -> dict[str, Page]:
@@ -39,8 +40,9 @@ def build_site(project: Project, programs: Path | None) -> list[str]:
         Page(source_page(project.name(file)), project.name(file), source_body(project, file))
         for file in files
     ]
-    contents = book_contents(project, pages) | {"Manual": manual, "The library": reference[:1]}
-    for page in [*pages.values(), *reference, *sources]:
+    slides = write_slides(project, chapters)
+    contents = book_contents(project, pages) | {"Manual": manual, "More": [reference[0], slides]}
+    for page in [*pages.values(), *reference, slides, *sources]:
         write_framed(project, contents, page)
     write(project.site / "sections.js", search_script(chapters, others, reference[1:]))
     print(f"The site is in {project.site / 'index.html'}")

@@ -11,7 +11,7 @@ function* formulaProblems() {
       yield `bad TeX: ${tex}`;
       continue;
     }
-    const room = box(formula.closest(".equation, td, th, main"));
+    const room = box(formula.closest(".equation, td, th, main, .slide"));
     const sticksOut = (part) => box(part).left < room.left - 1 || box(part).right > room.right + 1 ||
       box(part).width > innerWidth;
     if ([...formula.querySelectorAll(".base")].some(sticksOut)) yield `a formula is clipped: ${tex}`;
@@ -100,4 +100,13 @@ function* printProblems() {
   }
   yield* formulaProblems();
   dispatchEvent(new Event("afterprint"));
+}
+
+function* slideProblems() {
+  yield* formulaProblems();
+  for (const [i, slide] of all(".slide .body").entries()) {
+    const isOver = (part) => box(part).top < box(slide).top - 1 || box(part).bottom > box(slide).bottom + 1 ||
+      part.scrollWidth > part.clientWidth + 1;
+    if ([...slide.querySelectorAll(":scope > *, pre")].some(isOver)) yield `slide ${i + 1} overflows`;
+  }
 }

@@ -26,6 +26,11 @@ def problems_from(browser: Browser, check: str) -> list[str]:
 
 def page_problems(browser: Browser, page: Path) -> Iterator[str]:
     browser.imitate()
+    if page.name.startswith("slides-"):
+        browser.resize(1280, 720)
+        browser.open(page.as_uri())
+        yield from [*problems_from(browser, "slideProblems"), *browser.errors()]
+        return
     browser.resize(PHONE)
     browser.open(page.as_uri())
     yield from problems_from(browser, "phoneProblems")
