@@ -39,7 +39,7 @@ is_configured() { [[ -f $build/build.ninja || -f $build/Makefile ]]; }
 
 # A build folder that has been copied or moved would go on compiling the sources at its old place.
 forget_old_place() {
-    local line here
+    local line here moved=false
     [[ -f $build/CMakeCache.txt ]] || return 0
     while IFS= read -r line; do
         case $line in
@@ -47,12 +47,12 @@ forget_old_place() {
             CMAKE_CACHEFILE_DIR:*) here=$build ;;
             *) continue ;;
         esac
-        if [[ ! ${line#*=} -ef $here ]]; then
-            say "$build was made in another place, so the build starts afresh."
-            rm -rf "$build/CMakeCache.txt" "$build/CMakeFiles" "$build/build.ninja" "$build/Makefile"
-            return 0
-        fi
+        [[ ${line#*=} -ef $here ]] || moved=true
     done <"$build/CMakeCache.txt"
+    if [[ $moved == true ]]; then
+        say "$build was made in another place, so the build starts afresh."
+        rm -rf "$build/CMakeCache.txt" "$build/CMakeFiles" "$build/build.ninja" "$build/Makefile"
+    fi
 }
 
 configure_in() {

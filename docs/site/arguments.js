@@ -32,7 +32,7 @@ function readForm(form, command) {
     if (name === "arguments") {
       for (const word of splitWords(value)) words.push(word);
     } else if (field.type === "fieldset") {
-      const entries = (row) => [...row.querySelectorAll("input")].map((entry) => entry.value.replace(",", "."));
+      const entries = (row) => [...row.querySelectorAll("input")].map((entry) => entry.value.trim().replace(",", ".") || "blank");
       words.push(name, [...field.querySelectorAll("tr")].map((row) => entries(row).join(" ")).join("; "));
     } else if (field.type === "checkbox") {
       if (field.checked) words.push(...(field.hasAttribute("value") ? [name, value] : [name]));

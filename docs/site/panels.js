@@ -45,7 +45,7 @@ function setUpPanel(form) {
   }
 
   /** Returns what to say of how it ended. */
-  async function execute(command) {
+  async function execute(command, follows) {
     const { words, inputs } = readForm(form, command);
     let ending = "Stopped.";
     const onLine = (line, stream) => {
@@ -54,20 +54,21 @@ function setUpPanel(form) {
         program.stop();
       }
     };
-    output.begin();
+    output.begin(command, follows);
     const code = await program.run(words, { inputs, onProgress, onLine });
     output.end(program.files, code);
     errors.textContent = output.messages?.join("\n") ?? "";
-    return code === null ? ending : code === 0 ? "Finished." : `Ended with exit status ${code}.`;
+    if (code === null || code === 0) return code === 0 ? "Finished." : ending;
+    return output.messages ? "" : `Ended with exit status ${code}.`;
   }
 
-  async function run(command) {
+  async function run(command, follows = false) {
     form.ariaBusy = true;
     stop.disabled = false;
     errors.textContent = "";
     do {
       changed = false;
-      status.textContent = await execute(command).catch((error) => {
+      status.textContent = await execute(command, follows).catch((error) => {
         errors.textContent = `error: ${error.message}`;
         return "";
       });
@@ -94,7 +95,7 @@ function setUpPanel(form) {
   form.oninput = (event) => {
     if (event.target.closest("[data-follows]")) {
       changed = true;
-      running ??= run(first.value);
+      running ??= run(first.value, true);
     }
   };
   stop.onclick = halt;

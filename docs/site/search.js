@@ -4,17 +4,24 @@
 (() => {
   const form = document.getElementById("search");
   const field = form.elements.q;
-  const results = document.getElementById("results");
+  const results = document.getElementById("found");
   const between = /[^\p{L}\p{N}]+/u;
   const wordsOf = (text) => text.toLowerCase().split(between).filter(Boolean);
-  const stem = (word) => lunr.stemmer(new lunr.Token(word)).toString();
+  const british = (word) => word.replace(/([iy])z(?=[aei])/, "$1s");
+  const stem = (word) => lunr.stemmer(new lunr.Token(british(word))).toString();
+  const stems = (text) => wordsOf(text).map(stem).join(" ");
+  const counts = new Map(); // of each word of the book
   let index = null;
 
   async function buildIndex() {
     await Promise.all([loadScript("lunr.js"), loadScript("sections.js")]);
     lunr.tokenizer.separator = between;
     const builder = new lunr.Builder();
-    builder.pipeline.add(lunr.stemmer);
+    builder.pipeline.add((token) => token.update((word) => {
+      counts.set(word, (counts.get(word) ?? 0) + 1);
+      return stem(word);
+    }));
+    builder.field("subjects", { boost: 3, extractor: (section) => section.subjects.join(" ") });
     builder.field("title", { boost: 3 });
     builder.field("heading", { boost: 2 });
     builder.field("text");
@@ -26,24 +33,29 @@
     return builder.build();
   }
 
-  /** The sections that hold every word. If none does, the last word may be unfinished. */
-  function matches(built, words) {
-    const ask = (terms) => built.query((query) =>
-      query.term(terms, { presence: lunr.Query.presence.REQUIRED }));
-    const whole = ask(words.map(stem));
-    return whole.length > 0 ? whole : ask([...words.slice(0, -1).map(stem), `${words.at(-1)}*`]);
+  /** If the book lacks the last word, the reader may not have finished typing it. */
+  function completed(words) {
+    const last = british(words.at(-1));
+    const longer = counts.has(last) ? [] : [...counts].filter(([word]) => word.startsWith(last));
+    return [...words.slice(0, -1), longer.sort((a, b) => b[1] - a[1])[0]?.[0] ?? words.at(-1)];
   }
 
-  /** Each page's best section. A page that explains a subject keeps coming back to it. */
-  function ranked(found, phrase) {
+  /**
+   * The best section of each page that holds every word. First comes the page that names them as its
+   * subject, and then those that keep coming back to them.
+   */
+  function ranked(built, words) {
+    const required = { presence: lunr.Query.presence.REQUIRED };
+    const [phrase, subject] = [words.join(" "), words.map(stem).join(" ")];
     const pages = new Map();
-    for (const { ref, score } of found) {
+    for (const { ref, score } of built.query((query) => query.term(words.map(stem), required))) {
       const section = sections[ref];
-      const says = (text) => wordsOf(text).join(" ").includes(phrase);
-      const worth = score * (says(`${section.heading} ${section.text}`) ? 3 : 1);
+      const says = wordsOf(`${section.heading} ${section.text}`).join(" ").includes(phrase);
+      const worth = score * section.weight * (says ? 3 : 1);
       const page = pages.get(section.title) ?? { total: 0, best: 0 };
-      page.total += worth * section.weight * (says(section.title) ? 2 : 1);
-      if (worth > page.best) Object.assign(page, { best: worth, section });
+      page.total += section.subjects.map(stems).includes(subject) ? 1e6 : worth;
+      const merit = says ? 100 * worth : worth;
+      if (merit > page.best) Object.assign(page, { best: merit, section });
       pages.set(section.title, page);
     }
     return [...pages.values()].sort((a, b) => b.total - a.total).map((page) => page.section);
@@ -75,10 +87,11 @@
       index ??= buildIndex();
       const built = await index;
       if (words.length === 0 || asked !== field.value) return;
-      const found = ranked(matches(built, words), words.join(" "));
+      const whole = completed(words);
+      const found = ranked(built, whole);
       const items = found.slice(0, 15).map((section) => element("li", {},
         element("a", { href: section.address }, [section.title, section.heading].filter(Boolean).join(" › ")),
-        element("p", {}, ...excerpt(section, words))));
+        element("p", {}, ...excerpt(section, whole))));
       show(["No page matches.", "1 page"][found.length] ?? `${found.length} pages`, items);
     } catch (error) {
       index = null;

@@ -25,14 +25,13 @@ class Terminal {
     const text = `${line.slice(0, Terminal.limit - this.#length)}\n`;
     this.#length += text.length;
     if (this.#waiting.length === 0) setTimeout(() => this.#flush(), 50);
-    this.#waiting.push(stream === "err" ? element("span", { className: "stderr" }, text) : text);
+    this.#waiting.push(stream === "err" ? element("span", { className: line.startsWith("error") ? "stderr error" : "stderr" }, text) : text);
     return this.#length < Terminal.limit;
   }
 
   end(files) {
     this.#flush();
-    const error = [...this.screen.querySelectorAll(".stderr")].at(-1);
-    if (error?.textContent.startsWith("error")) this.screen.scrollTop = this.screen.scrollHeight;
+    if (this.screen.querySelector(".error")) this.screen.scrollTop = this.screen.scrollHeight;
     for (const [name, bytes] of files) {
       const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
       this.area.append(element("p", {}, "Written: ", element("a", { href, download: name }, name)));
@@ -51,22 +50,28 @@ class Views {
     this.area = area;
   }
 
-  begin() {
-    this.fresh = new Set();
-    this.messages = [];
+  /** A run that follows each change is too quick for its old results to need marking. */
+  begin(command, follows) {
+    Object.assign(this, { command, fresh: new Set(), messages: [] });
+    if (!follows) for (const box of this.#old()) box.classList.add("stale");
+  }
+
+  /** What the same subcommand showed before, and has not shown again. */
+  #old() {
+    return [...this.area.children].filter((box) => box.dataset.command === this.command && !this.fresh.has(box));
   }
 
   line(line, stream) {
     if (stream === "err") {
-      this.messages.push(line.slice(0, 500));
+      this.messages.push(line.replace(" (see --help)", "").slice(0, 500));
       return true;
     }
     const view = JSON.parse(line);
     let box = [...this.area.children].find((child) => child.dataset.title === view.title);
     if (!box) {
       box = this.area.appendChild(element("section", {}, element("h4", {}, view.title), element("div")));
-      box.dataset.title = view.title;
     }
+    Object.assign(box.dataset, { title: view.title, command: this.command });
     box.classList.remove("stale");
     this.fresh.add(box);
     Views.#fill(box, view);
@@ -75,7 +80,7 @@ class Views {
 
   /** After an error, the last results stay where they were, marked as old. */
   end(_files, status) {
-    for (const box of [...this.area.children].filter((child) => !this.fresh.has(child))) {
+    for (const box of this.#old()) {
       if (status === 0) box.remove();
       else box.classList.add("stale");
     }
@@ -85,6 +90,7 @@ class Views {
     const old = box.lastChild;
     if (view.flag && old.querySelector("input")) return; // which holds the reader's choices
     box.classList.toggle("wide", !view.svg && !view.shades && !view.flag);
+    box.classList.toggle("choices", Boolean(view.flag));
     if (view.svg && old.tagName === "IMG") old.src = svgImage(view.svg).src;
     else if (view.svg) old.replaceWith(svgImage(view.svg, view.title));
     else if (view.html) old.replaceWith(element("iframe", { sandbox: "allow-scripts", title: view.title, srcdoc: view.html }));

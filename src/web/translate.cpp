@@ -53,8 +53,8 @@ void translate_and_explain(const TranslateOptions& options) {
     show_text("Translation", translator.spell(best).text);
     cli::Notes(translator).consider(1, options.sentence, translator.spell(best));
     show_finished(translator, finished, options.beam.length_penalty);
-    show_rounds(translator, recorder.rounds());
     show_page("Attention", to_html(view_attention(translator, options.sentence, best)));
+    show_rounds(translator, recorder.rounds());
 }
 
 }  // namespace

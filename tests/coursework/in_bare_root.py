@@ -5,7 +5,9 @@ import os
 import resource
 import shutil
 import subprocess
+import tempfile
 import zipfile
+from pathlib import Path
 
 from classroom import WithClass
 from support import ROOT
@@ -23,7 +25,9 @@ class Autograder(WithClass):
         )
 
     def build_image(self) -> None:
-        self.root = self.scratch / "root"
+        self.root = Path(tempfile.mkdtemp())  # debootstrap allows no space in its path
+        self.addCleanup(shutil.rmtree, self.root)
+        self.root.chmod(0o755)
         subprocess.run(
             ["debootstrap", "--variant=minbase", "bookworm", self.root],
             check=True,
@@ -43,9 +47,9 @@ class Autograder(WithClass):
     def results(self, student: Person, files: dict[str, str]) -> dict:
         shutil.rmtree(self.home / "submission", ignore_errors=True)
         for name, text in files.items():
-            self.put(f"root/autograder/submission/{name}", text)
+            self.put(f"{self.home}/submission/{name}", text)
         user = {"email": student.email, "id": 1234, "name": student.name}
-        self.put("root/autograder/submission_metadata.json", json.dumps({"users": [user]}))
+        self.put(f"{self.home}/submission_metadata.json", json.dumps({"users": [user]}))
         ran = self.inside("sh", "-c", "cd /autograder && ./run_autograder")
         self.assertEqual(ran.stderr, "")
         return json.loads((self.home / "results/results.json").read_text())

@@ -11,10 +11,11 @@ from outputs import sections
 from project import BookError, Project, read
 
 COMMENT = re.compile(
-    r"^ *<!-- (listing|output|record|plots|unchecked|run|panel)\b:?(.*)--> *$", re.MULTILINE
+    r"^ *<!-- (listing|output|record|plots|unchecked|run|panel|subjects)\b:?(.*)--> *$",
+    re.MULTILINE,
 )
 OPTIONS = ("containing", "from", "to", "section", "data")
-WITHOUT_BLOCK = ("plots", "run", "panel")
+WITHOUT_BLOCK = ("plots", "run", "panel", "subjects")
 
 
 @dataclass

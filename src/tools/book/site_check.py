@@ -1,6 +1,7 @@
 """Checks the built site: its files on disk, and then its pages as a browser shows them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from functools import cache
 from html import unescape
@@ -66,6 +67,8 @@ def file_problems(project: Project, page: Path) -> Iterator[str]:
     html = read(page)
     yield from broken_links(page)
     yield from wrong_listings(page)
+    ids = Counter(re.findall(r'<\w[^<>]*\bid="([^"]*)"', html))
+    yield from (f"two elements have the id {id}" for id, count in ids.items() if count > 1)
     if f"{project.root}/" in html or f"{project.build}/" in html:
         yield "it shows the folder that the site was built in"
     if page.name.endswith("pp.html") and 'class="keyword"' not in html:

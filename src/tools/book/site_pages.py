@@ -75,6 +75,7 @@ class Page:
     sections: list[tuple[str, str]] = field(default_factory=list)  # the id and title of each
     listed: dict[Entry, str] = field(default_factory=dict)  # the section that first lists each
     mentioned: dict[Entry, str] = field(default_factory=dict)  # the same for the prose
+    subjects: dict[str, list[str]] = field(default_factory=dict)  # that each section explains
     sources: set[Path] = field(default_factory=set)  # the files that it links to
 
 
@@ -127,6 +128,8 @@ class Converter:
         if comment is None:
             return tokens[i].content
         self.directive = parse_directive(comment)
+        if self.directive.kind == "subjects":
+            self.page.subjects[self.ids[-1]] = " ".join(self.directive.words).split(", ")
         if self.directive.kind in ("run", "panel") and self.panels:
             return self.panels.html(self.source, self.directive)
         return ""
@@ -158,10 +161,13 @@ class Converter:
 
     def code(self, tokens: Sequence[Token], i: int) -> str:
         code = tokens[i].content
-        html = f"<code>{escape(code)}</code>"
+        is_flag = code.startswith("-") and len(code) < 28  # which must not break at a dash
+        html = ('<code class="flag">' if is_flag else "<code>") + f"{escape(code)}</code>"
         entry = self.api.only(re.sub(r"(?<!operator)\(.*\)$", "", code))
-        # A plain word is more often a subcommand, a setting or a variable, unless it is called.
-        is_plain = re.fullmatch("[a-z]+", code) and entry not in self.page.listed
+        # A plain word is more often a subcommand, a setting or a variable. In the manual, so is one
+        # with a capital.
+        word = "[a-z]+" if chapter_number(self.source) else "[A-Za-z][a-z]*"
+        is_plain = re.fullmatch(word, code) and entry not in self.page.listed
         in_link = sum(t.nesting for t in tokens[:i] if t.tag == "a") > 0
         if entry is None or is_plain or in_link:
             return html

@@ -9,19 +9,34 @@ from site_pages import Page
 
 HEADING = re.compile(r'<h[123](?: id="([^"]*)")?>(.*?)</h[123]>')
 CODE = re.compile(r"<pre>.*?</pre>", re.DOTALL)
-UNSEARCHED = re.compile(r'<(form|figcaption)\b.*?</\1>|<p class="where">.*?</p>', re.DOTALL)
+UNSEARCHED = re.compile(
+    r'<(form|figcaption)\b.*?</\1>|<p class="where">.*?</p>|<div class="equation">.*?</div>',
+    re.DOTALL,
+)
+ASIDES = ("Sources", "What the tests pin down", "Exercises")  # which name a subject in passing
+SYMBOLS = {
+    "infty": "∞",
+    "sqrt": "√",
+    "times": "×",
+    "cdot": "·",
+    "top": "T",
+    "sum": "Σ",
+    "log": "log",
+}
+SYMBOLS |= {"alpha": "α", "beta": "β", "gamma": "γ", "varepsilon": "ε", "sigma": "σ", "mu": "μ"}
 
 
 def plain_text(html: str) -> str:
     def without_commands(formula: re.Match[str]) -> str:
-        return re.sub(r"\\(math\w+|text|left|right|begin\S*|end\S*|\W)|[\\{}]", "", formula[1])
+        tex = re.sub(r"\\([a-zA-Z]+|.)", lambda name: SYMBOLS.get(name[1], " "), formula[1])
+        return re.sub("[{}]", "", tex)
 
     html = re.sub(r'<span class="maths">(.*?)</span>', without_commands, html, flags=re.DOTALL)
     html = re.sub(r"</?(a|span|code|em|strong)\b[^>]*>", "", UNSEARCHED.sub("", html))
     return " ".join(unescape(re.sub(r"<[^>]*>", " ", html)).split())
 
 
-def sections_of(page: Page, weight: float) -> Iterator[dict[str, str | float]]:
+def sections_of(page: Page, weight: float) -> Iterator[dict[str, object]]:
     _, *parts = HEADING.split(page.body)
     for i in range(0, len(parts), 3):
         label, heading, body = parts[i : i + 3]
@@ -31,7 +46,8 @@ def sections_of(page: Page, weight: float) -> Iterator[dict[str, str | float]]:
             "heading": plain_text(heading) if i > 0 else "",
             "text": plain_text(CODE.sub("", body)),
             "code": plain_text(" ".join(CODE.findall(body))),
-            "weight": weight,
+            "subjects": page.subjects.get(label, []),
+            "weight": weight * (0.1 if heading in ASIDES else 1),
         }
 
 

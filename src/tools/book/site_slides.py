@@ -41,7 +41,7 @@ def lead_in(before: str) -> str:
 def enlarged(lines: list[str]) -> str:
     """The code, as large as a slide has room for."""
     longest = max(len(unescape(re.sub("<[^>]*>", "", line))) for line in lines)
-    size = min(1.6, 95 / longest, 0.95 * MOST_LINES / len(lines))
+    size = min(1.6, 95 / longest, 20.5 / (len(lines) + 1))
     return f'<pre style="font-size: {size:.2f}em">' + "\n".join(lines).strip("\n") + "</pre>"
 
 
@@ -52,7 +52,7 @@ def slides_of(page: Page) -> Iterator[str]:
         if piece["heading"]:
             heading = piece["heading"]
         elif piece["image"] and not heading:  # the map
-            yield slide(escape(page.title), piece["image"], "h1")
+            yield slide(f'<a href="{page.name}">{escape(page.title)}</a>', piece["image"], "h1")
         elif piece["image"]:
             yield slide(heading, f"{piece['image']}<p>{piece['alt']}</p>")
         elif piece["equation"]:

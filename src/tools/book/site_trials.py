@@ -14,7 +14,9 @@ SUBJECTS = {
     "beam search": "ch17",
     "RoPE": "ch21",
     "backpropagation": "ch12",
-    "LoRA": "ch32",
+    "attention": "ch03",
+    "optimizer": "ch13",
+    "positional encodi": "ch08",
 }
 
 
@@ -48,8 +50,8 @@ def search_problems(browser: Browser) -> Iterator[str]:
     place = browser.evaluate("scrollY")
     for subject, chapter in SUBJECTS.items():
         field.send_keys(Keys.ESCAPE, subject)
-        browser.wait_for("document.querySelector('#results mark')")
-        first = browser.find("#results a").get_attribute("href") or ""
+        browser.wait_for("document.querySelector('#found mark')")
+        first = browser.find("#found a").get_attribute("href") or ""
         if f"/{chapter}.html" not in first:
             yield f'a search for "{subject}" gives {Path(first).name} before {chapter}'
     if browser.evaluate("scrollY") != place:

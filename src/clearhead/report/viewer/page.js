@@ -257,7 +257,7 @@ function readout() {
     const queries = strongest(kind().queries.length, queryName, (i) => weight(i, key));
     return `“${keyName(key)}” is looked at most by ${queries}`;
   }
-  return "Hover over a word or reach it with Tab. A click or Enter pins it, and Escape lets it go.";
+  return "Tap or click a word, or press Enter on it, to pin it.";
 }
 
 function draw() {
