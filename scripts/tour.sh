@@ -53,6 +53,7 @@ suggest_next_steps() {
     cat <<END
 Read the book      chapters/README.md, or ./run docs for the web site
 Try your own input ./run chapter 3 --help
+Write it yourself  ./run exercise 1
 Translate          echo "Ein Hund läuft." | $program translate --model $model
 Check everything   ./run test
 Train on real text ./run multi30k

@@ -43,7 +43,7 @@ HIDE = Function(
 ATTEND = Function(
     "ops/attention.cpp",
     "attend",
-    """Put the other exercises together: score, mask, share out, and mix the values. Return both
+    """Put the pieces together: score, mask, share out, and mix the values. Return both
     members of an Attention, which attention.hpp describes.""",
 )
 

@@ -11,7 +11,7 @@ using namespace clearhead::coursework;
 
 namespace {
 
-/// With zeros added, to make the lecture's d_k of 64.
+/// With zeros added, to make chapter 3's d_k of 64.
 Matrix widened(const Matrix& m) {
     Matrix wide = zeros(rows(m), 64);
     paste(wide, m, 0, 0);
@@ -31,7 +31,7 @@ Attention attend_three_words(const Mask& mask) {
                   Matrix{{2, 0, 2}, {0, 2, 4}, {2, 2, 0}}, mask);
 }
 
-void expect_lecture_weights(const Matrix& weights) {
+void expect_worked_weights(const Matrix& weights) {
     expect("The weights", weights, {{0.8808, 0.1192}, {0.7311, 0.2689}},
            {{Matrix{{1, 0.9999}, {0, 0.0001}},
              "the softmax runs over the wrong axis. Each row must add up to 1, not each column"},
@@ -60,7 +60,7 @@ Matrix seen(const Mask& mask, Size query_count, Size key_count) {
 
 }  // namespace
 
-CHECK_EXERCISE("scores", "the lecture's two words, with d_k = 64") {
+CHECK_EXERCISE("scores", "chapter 3's two words, with d_k = 64") {
     expect("The scores", attention_scores(queries(), keys()), {{14, 12}, {4, 3}},
            {{Matrix{{112, 96}, {32, 24}}, "the scores are not divided by √d_k"},
             {Matrix{{1.75, 1.5}, {0.5, 0.375}}, "they are divided by d_k itself, not by its root"},
@@ -110,8 +110,8 @@ CHECK_EXERCISE("softmax", "softmax of hidden scores") {
            numbers({-infinity}));
 }
 
-CHECK_EXERCISE("softmax", "softmax_rows of the lecture's scores, and of three rows of two") {
-    expect_lecture_weights(softmax_rows({{14, 12}, {4, 3}}));
+CHECK_EXERCISE("softmax", "softmax_rows of chapter 3's scores, and of three rows of two") {
+    expect_worked_weights(softmax_rows({{14, 12}, {4, 3}}));
     expect("The weights of equal scores", softmax_rows(zeros(3, 2)), filled(3, 2, 0.5));
 }
 
@@ -145,9 +145,9 @@ CHECK_EXERCISE("hide", "two queries and three keys, of which one is real") {
            {{1, -infinity, -infinity}, {4, -infinity, -infinity}});
 }
 
-CHECK_EXERCISE("attend", "the lecture's two words") {
+CHECK_EXERCISE("attend", "chapter 3's two words") {
     const Attention attention = attend(queries(), keys(), Matrix{{2, 0, 2}, {0, 2, 4}});
-    expect_lecture_weights(attention.weights);
+    expect_worked_weights(attention.weights);
     expect("Z", attention.z, {{1.7616, 0.2384, 2.2384}, {1.4621, 0.5379, 2.5379}},
            {{widened({{7.7616, 5.7616, 6.2384}, {7.4621, 5.4621, 6.5379}}),
              "the keys are mixed, and not the values"},

@@ -133,7 +133,7 @@ CHECK_EXERCISE("sinusoids", "three positions by the paper's formula") {
           "the exponent is a division of whole numbers, and comes out as 0"}});
 }
 
-CHECK_EXERCISE("sinusoids", "three positions in the lecture's layout, and odd widths") {
+CHECK_EXERCISE("sinusoids", "three positions in the layout of halves, and odd widths") {
     expect("The table", sinusoids(3, 4, SinusoidLayout::halves),
            {{0, 0, 1, 1}, {0.8415, 0.0001, 0.5403, 1}, {0.9093, 0.0002, -0.4161, 1}});
     expect("The table at width 3", sinusoids(2, 3, SinusoidLayout::halves),

@@ -133,7 +133,7 @@ CHECK_EXERCISE("sinusoids", "wider tables, a frequency at a time") {
         }
         expect("The paper's table", sinusoids(50, d_model),
                Block(interleaved).take_columns({0, d_model}).copy());
-        expect("The lecture's table", sinusoids(50, d_model, SinusoidLayout::halves), halves);
+        expect("The table of halves", sinusoids(50, d_model, SinusoidLayout::halves), halves);
     }
 }
 

@@ -18,8 +18,8 @@ CROSS_ENTROPY = Function(
     "cross_entropy",
     """Find the loss, and also `slope`, its gradient with respect to the logits. A row that does not
     count adds nothing to either. Use softmax, whose returned number keeps logarithms finite, the
-    helpers in smoothing.hpp and expected_score above. With the loss in a 1x1 Matrix called value,
-    end with: return taped(value, cross_entropy_backward, logits, slope);""",
+    helpers in smoothing.hpp and expected_score in loss.cpp. With the loss in a 1x1 Matrix called
+    value, end with: return taped(value, cross_entropy_backward, logits, slope);""",
 )
 LINEAR = Function(
     "ops/linear.cpp",

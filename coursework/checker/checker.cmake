@@ -23,9 +23,8 @@ function(clearhead_checker name)
     clearhead_compile_checks(${name})
 endfunction()
 
-# clearhead_checks(NAME CHECKER SOURCES...) makes a program of checks.
-function(clearhead_checks name checker)
-    add_executable(${name} ${ARGN})
+# Links the target with the checker, and compiles it alike.
+function(clearhead_use_checker name checker)
     target_link_libraries(${name} PRIVATE ${checker})
     target_precompile_headers(${name} REUSE_FROM ${checker})
     clearhead_compile_checks(${name})

@@ -8,7 +8,8 @@ list(TRANSFORM needed PREPEND ${PROJECT_SOURCE_DIR}/)
 clearhead_checker(checked_library ${needed})
 set_source_files_properties(${needed} PROPERTIES
     COMPILE_DEFINITIONS CLEARHEAD_DATA_DIR="${PROJECT_SOURCE_DIR}/data")
-clearhead_checks(check checked_library checker/student.cpp checks.cpp)
+add_executable(check checker/student.cpp checks.cpp)
+clearhead_use_checker(check checked_library)
 add_test(NAME exercises COMMAND check)
 
 # A function that is still to be written uses neither its arguments nor its helpers.

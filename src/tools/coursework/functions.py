@@ -64,22 +64,22 @@ def replaced(source: str, function: Function, definition: str) -> str:
     return source[: span.start] + definition + source[span.stop :] if span else source
 
 
+def stub(function: Function, exercise: str, remark: str) -> str:
+    """The definition with a hint and an error in place of its body."""
+    words = " ".join(f"Exercise {exercise}. {function.hint}".split())
+    parts = re.split(" (?=return taped)", words)  # a line to be copied stays whole
+    lines = (line for part in parts for line in textwrap.wrap(part, 93, break_on_hyphens=False))
+    hint = "\n".join(f"    // {line}" for line in lines)
+    error = f'    fail("exercise {exercise} is not started{remark}");'
+    return f"{signature(reference_definition(function))}{{\n{hint}\n{error}\n}}"
+
+
 def with_stub(source: str, function: Function, exercise: str) -> str:
-    """The source with a hint and an error in place of the function's body."""
-    hint = textwrap.fill(
-        " ".join(f"Exercise {exercise}. {function.hint}".split()),
-        width=100,
-        initial_indent="    // ",
-        subsequent_indent="    // ",
-        break_on_hyphens=False,
-    )
-    error = f'    fail("exercise {exercise} is not started: see {function.path}");'
-    stub = f"{signature(reference_definition(function))}{{\n{hint}\n{error}\n}}"
     if ERROR_HEADER not in source:
         last = list(re.finditer(r"^#include .*\n", source, re.MULTILINE))[-1]
         gap = "" if '"' in last[0] and last.start() > 0 else "\n"
         source = source[: last.end()] + gap + ERROR_HEADER + source[last.end() :]
-    return replaced(source, function, stub)
+    return replaced(source, function, stub(function, exercise, f": see {function.path}"))
 
 
 def with_fault(source: str, fault: Fault) -> str:

@@ -10,7 +10,7 @@ from functions import with_fault, with_stub
 from includes import needed_sources
 from material import ROOT, Assignment, Variant, practice, reference
 from pages import handout_page
-from project import BookError, write
+from project import INTERLUDES, BookError, write
 from sheets import KEY_TITLE, answer_form, fill, key, setup_page, sheet
 
 Files = dict[str, bytes]
@@ -21,7 +21,12 @@ COPIED = (
     *("cmake/**/*", "data/**/*", "src/**/*", "docs/commands.md"),
     *("chapters/*.*", "chapters/common/*", "chapters/figures/*"),
 )
-NOT_COPIED = ("src/tools/", "src/web/", "data/multi30k/")
+NOT_COPIED = (
+    *("src/tools/", "src/web/", "data/multi30k/"),
+    *(
+        f"chapters/{page}" for page in INTERLUDES.values()
+    ),  # they show solutions, and need examples/
+)
 PLAIN = b'header-only libraries" '  # before the default of CLEARHEAD_PLAIN
 CMAKE_COMMAND = re.compile(r"^(?:#.*\n)*(\w+\([^()]*\)).*\n", re.MULTILINE)  # with its comment
 

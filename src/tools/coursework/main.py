@@ -8,6 +8,7 @@ from pathlib import Path
 sys.path.append(str(Path(__file__).resolve().parents[1] / "book"))
 
 from autograder import write_autograder
+from blanks import write_blanks
 from course import load_course
 from destinations import check_destinations
 from exam import write_exam
@@ -77,6 +78,7 @@ def parse_arguments() -> argparse.Namespace:
 
     for command in (handout, grade, autograder, exam):
         command.add_argument("--build", type=Path, default=ROOT / "build", help=argparse.SUPPRESS)
+    commands.add_parser("blanks", description="Writes exercises/blank afresh.")
     plant = commands.add_parser("plant", description="Puts a fault into a copy of the project.")
     plant.add_argument("fault", help="the name of a planted bug or of a classic mistake")
     plant.add_argument("place", metavar="DIR", type=Path)
@@ -123,6 +125,8 @@ def grade(assignment: Assignment, number: int, arguments: argparse.Namespace) ->
 
 
 def run(arguments: argparse.Namespace) -> None:
+    if arguments.command == "blanks":
+        return write_blanks()
     if arguments.command == "plant":
         return plant(arguments.fault, arguments.place)
     if arguments.command == "exam":

@@ -15,6 +15,8 @@ Secret = tuple[Exercise, Function]
 
 # A handout has checks of its own, and none of the chapters' tests.
 ABOUT_THE_TESTS = re.compile(r"^## What the tests pin down\n.*?(?=^## )", re.MULTILINE | re.DOTALL)
+# Nor has it ./run exercise, for which it has the assignment itself.
+WRITE_IT_YOURSELF = re.compile(r"^\*\*Write it yourself\.\*\*.*?\n\n", re.MULTILINE | re.DOTALL)
 
 
 def note(secret: Secret, indent: str) -> str:
@@ -71,7 +73,7 @@ def unlink(prose: str, page: str, present: Container[str]) -> str:
 def handout_page(assignment: Assignment, page: str, text: str, present: Container[str]) -> str:
     secrets = [(exercise, f) for exercise in assignment.exercises for f in exercise.functions]
     parts, before = [], ""
-    for block in split_blocks(ABOUT_THE_TESTS.sub("", text)):
+    for block in split_blocks(WRITE_IT_YOURSELF.sub("", ABOUT_THE_TESTS.sub("", text))):
         if isinstance(block, Prose):
             parts.append(unlink(censor_prose(block.text, assignment), page, present))
             before = block.text
