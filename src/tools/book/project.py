@@ -6,6 +6,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
+INTERLUDES = {"10": "whole-model.md", "14": "first-program.md"}  # by the chapter before
+
 
 class BookError(Exception):
     """A fault in a page or in what it refers to, said in one line."""
@@ -48,10 +50,13 @@ class Project:
 
     def book(self) -> list[Path]:
         """The pages that are read in order."""
-        first, *last = (
-            self.root / f"chapters/{name}.md" for name in ("README", "closing", "notation")
-        )
-        return [page for page in [first, *self.chapters(), *last] if page.exists()]
+        pages = [self.root / "chapters/README.md"]
+        for chapter in self.chapters():
+            pages.append(chapter)
+            if interlude := INTERLUDES.get(chapter.parent.name[:2]):
+                pages.append(self.root / "chapters" / interlude)
+        pages += [self.root / "chapters/closing.md", self.root / "chapters/notation.md"]
+        return [page for page in pages if page.exists()]
 
     def manual(self) -> list[Path]:
         """In the order of the README's table, and then the pages that it leaves out."""

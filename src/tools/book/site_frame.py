@@ -4,7 +4,7 @@ from collections import defaultdict
 from html import escape
 from string import Template
 
-from project import Project, chapter_number, read, write
+from project import INTERLUDES, Project, chapter_number, read, write
 from site_pages import Page, page_id
 
 # Each part of the book, by its first chapter.
@@ -27,10 +27,12 @@ Contents = dict[str, list[Page]]  # under each heading, of which the first is em
 
 def book_contents(project: Project, pages: dict[str, Page]) -> Contents:
     groups: Contents = defaultdict(list)
+    part = ""
     for source in project.book():
-        number = chapter_number(source)
-        other = "At the end" if groups else ""
-        part = PARTS[max(first for first in PARTS if first <= number)] if number else other
+        if number := chapter_number(source):
+            part = PARTS[max(first for first in PARTS if first <= number)]
+        elif groups and source.name not in INTERLUDES.values():
+            part = "At the end"
         groups[part].append(pages[page_id(project, source)])
     return groups
 
