@@ -51,7 +51,7 @@ void show_tables(Size length, Size d_model) {
     }
     print_heading("Two layouts");
     print_matrix("The paper: sine, cosine, sine, cosine", sinusoids(length, d_model), style);
-    print_matrix("The lecture: sines, then cosines",
+    print_matrix("Tensor2Tensor: sines, then cosines",
                  sinusoids(length, d_model, SinusoidLayout::halves), style);
 }
 

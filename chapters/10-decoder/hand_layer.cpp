@@ -9,7 +9,7 @@
 namespace clearhead::example {
 namespace {
 
-constexpr Size lecture_words = 1000;
+constexpr Size many_words = 1000;
 
 /// Keys, values and output are passed on unchanged, so W^Q alone decides where a word looks.
 void set_weights(MultiHeadAttention& attention, const Matrix& query_weights) {
@@ -33,24 +33,24 @@ DecoderLayer hand_decoder_layer() {
     return layer;
 }
 
-Labels lecture_vocabulary() {
+Labels thousand_words() {
     Labels words = {"<pad>", "<unk>", "<s>", "</s>", "I", "am", "a", "student"};
-    while (words.size() < lecture_words) {
+    while (words.size() < many_words) {
         words.push_back(fmt::format("word{}", words.size()));
     }
     return words;
 }
 
-Generator lecture_generator() {
+Generator thousand_word_generator() {
     const Matrix words = {{1, 1, 0, -1},   // I
                           {2, 3, 0, -1},   // am
                           {0, 2, 1, -1},   // a
                           {1, 0, 2, -1}};  // student
-    Matrix weight = zeros(d_model, lecture_words);
+    Matrix weight = zeros(d_model, many_words);
     paste(weight, transposed(words).copy(), 0, special_tokens);
 
     const Parameters parameters;
-    Generator generator(parameters, d_model, lecture_words);
+    Generator generator(parameters, d_model, many_words);
     parameters.find("weight").assign(weight);
     return generator;
 }

@@ -11,10 +11,10 @@ namespace clearhead::example {
 /// One head and no layer norm, so that the running example stays in whole numbers.
 DecoderLayer hand_decoder_layer();
 
-/// The lecture's vocabulary of 1,000 words, in which "am" has index 5.
-Labels lecture_vocabulary();
+/// A vocabulary of 1,000 words, in which "am" has index 5.
+Labels thousand_words();
 
 /// A generator for that vocabulary. It gives all but four words a logit of 0.
-Generator lecture_generator();
+Generator thousand_word_generator();
 
 }  // namespace clearhead::example

@@ -87,9 +87,9 @@ void show_hand_layer(const Pair& pair, const Ids& input) {
 }
 
 void show_generator() {
-    const Labels words = example::lecture_vocabulary();
+    const Labels words = example::thousand_words();
     const Tensor y(Matrix{{1, 2, 0, -1}});
-    const Matrix logits = example::lecture_generator()(y).value();
+    const Matrix logits = example::thousand_word_generator()(y).value();
     const Matrix probabilities = softmax_rows(logits);
     std::vector<Labels> table = {{"index", "word", "logit", "probability"}};
     for (const Size id : Ids{3, 4, 5, 6, 7, 8, 999}) {

@@ -13,6 +13,7 @@
 #include "clearhead/decode/cache.hpp"
 #include "clearhead/decode/greedy.hpp"
 #include "clearhead/report/print.hpp"
+#include "common/timing.hpp"
 #include "program/program.hpp"
 
 using namespace clearhead;
@@ -119,18 +120,49 @@ void show_cache() {
                  style);
 }
 
+/// Both predictors are fed the same tokens, so the weights do not matter, but their shape does.
+void show_times() {
+    print_heading("The time to write one sentence");
+    constexpr Size vocabulary = 8000;
+    const Transformer model({.vocabulary = vocabulary,
+                             .encoder_layers = 4,
+                             .decoder_layers = 4,
+                             .layer = {.d_model = 128, .heads = 4, .d_ff = 256}});
+    const Ids source(15, special_tokens);
+    std::vector<Labels> table = {{"tokens", "plain, ms", "cached, ms", "times as fast"}};
+    for (const Size length : {10, 20, 40, 80, 160}) {
+        const auto milliseconds = [&](const auto& make_predictor) {
+            return 1000 * example::best_seconds(5, [&] {
+                       auto predictor = make_predictor();
+                       logits_along(predictor, Ids(length, special_tokens), vocabulary);
+                   });
+        };
+        const double plain = milliseconds([&] { return PlainPredictor(model, source); });
+        const double cached = milliseconds([&] { return CachedPredictor(model, source); });
+        table.push_back({std::to_string(length), format_number(plain, 1), format_number(cached, 1),
+                         format_number(plain / cached, 1)});
+    }
+    print_table(table);
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
     BeamSettings settings{.width = 2};
+    bool timed = false;
     CLI::App app("Chapter 17: searching for the best sentence, and doing so quickly.");
     app.add_option("--beam", settings.width, "How many hypotheses to keep (default: 2)");
     app.add_option("--length-penalty", settings.length_penalty, "The exponent (default: 1)")
         ->type_name("ALPHA");
+    app.add_flag("--time", timed, "Time decoding with and without the cache instead");
     app.footer("Example: ch17 --beam 3 --length-penalty 0");
 
     return run_program(app, argc, argv, [&] {
         require_valid(settings);
+        if (timed) {
+            show_times();
+            return;
+        }
         TableModel model = ch17::animals();
         print_heading("A model in a table");
         model.print();

@@ -51,7 +51,7 @@ Labels words_of(const Translator& translator, const Encoded& encoded) {
     return words;
 }
 
-/// The held-out stories of the lecture's form, in which each kind of word keeps its row.
+/// The held-out stories of our sentence's form, in which each kind of word keeps its row.
 Stories survey() {
     Stories stories = held_out_stories();
     std::erase_if(stories, [](const Story& s) { return s.reason_first || s.full_stop; });
@@ -111,11 +111,11 @@ void show_heads(const Translator& translator, Site site) {
     print_heading(name_of(site));
     const Stories stories = survey();
     const Habits habits = habits_of(translator, stories, site);
-    const Encoded lecture(translator, too("tired"));
-    Labels roles = words_of(translator, lecture);
-    roles[lecture.animal] = "ANIMAL";
-    roles[lecture.place] = "PLACE";
-    roles[lecture.adjective] = "ADJECTIVE";
+    const Encoded tired(translator, too("tired"));
+    Labels roles = words_of(translator, tired);
+    roles[tired.animal] = "ANIMAL";
+    roles[tired.place] = "PLACE";
+    roles[tired.adjective] = "ADJECTIVE";
 
     const std::vector<Size> heads = first_numbers(translator.model.config().layer.heads);
     std::vector<Labels> table = {
@@ -193,6 +193,22 @@ void write_viewer(const Translator& translator, const Path& file) {
     fmt::print(stderr, "wrote {}; open it in a browser\n", file.string());
 }
 
+/// One map of each kind, from head 0 of the shipped model's last layers.
+void show_maps() {
+    const Translator translator = load_translator(shipped_model_folder());
+    const std::string sentence = "Der Hund hat den Ball gefangen.";
+    const AttentionView view =
+        view_attention(translator, sentence, translator.translate_ids(translator.encode(sentence)));
+    print_heading("Three kinds of map");
+    print_matrix("Encoder self-attention", view.maps.encoder.back().front(),
+                 {.rows = view.source, .columns = view.source, .decimals = 2});
+    print_matrix("Decoder self-attention", view.maps.decoder.back().front(),
+                 {.rows = view.inputs, .columns = view.inputs, .decimals = 2});
+    print_matrix("Cross-attention, by the token that each row writes",
+                 view.maps.cross.back().front(),
+                 {.rows = view.outputs, .columns = view.source, .decimals = 2});
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
@@ -201,6 +217,7 @@ int main(int argc, char** argv) {
     std::string out;
     std::string save;
     std::string figures;
+    bool maps = false;
     keep_freed_memory();
     CLI::App app(
         "Chapter 18: train a model that must work out what \"it\" means, and look inside.");
@@ -210,12 +227,17 @@ int main(int argc, char** argv) {
     app.add_option("--steps", steps, "Optimiser steps")
         ->check(CLI::Range(1, 100000))
         ->capture_default_str();
-    app.add_option("--out", out, "Write the viewer for the lecture's sentence to this HTML file");
+    app.add_option("--out", out, "Write the viewer for the page's sentence to this HTML file");
     app.add_option("--save", save, "Write the model to this folder, for clearhead attention");
     app.add_option("--figures", figures, "Write the chapter's heat maps to this folder");
+    app.add_flag("--maps", maps, "Only print three maps of the shipped model, and train nothing");
     app.footer("Example: ch18 --seed 2 --out it.html --save runs/it");
 
     return run_program(app, argc, argv, [&] {
+        if (maps) {
+            show_maps();
+            return;
+        }
         if (!save.empty()) {
             require_room_for_model(save);
         }

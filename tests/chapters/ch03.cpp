@@ -11,7 +11,7 @@
 using namespace clearhead;
 using namespace clearhead::test;
 
-TEST_CASE("The six steps give the lecture's numbers", "[ch03]") {
+TEST_CASE("The six steps give Alammar's numbers", "[ch03]") {
     const auto [q, k, v] = example::project(example::thinking_machines().x);
     CHECK(row_dot(row(q, 0), row(k, 0)) == 112);
     CHECK(row_dot(row(q, 0), row(k, 1)) == 96);

@@ -26,7 +26,7 @@ TEST_CASE("The paper's sinusoids at width 4", "[ch08]") {
                 6e-5);
 }
 
-TEST_CASE("The lecture's sinusoids at width 4", "[ch08]") {
+TEST_CASE("Tensor2Tensor's sinusoids at width 4", "[ch08]") {
     const Matrix table = sinusoids(3, 4, SinusoidLayout::halves);
     check_close(table, {{0, 0, 1, 1}, {0.84, 0.0001, 0.54, 1}, {0.91, 0.0002, -0.42, 1}}, 5e-3);
     // Two decimals cannot tell 0.0001 from 0, so the slow column has checks of its own.

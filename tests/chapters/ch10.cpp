@@ -61,7 +61,7 @@ TEST_CASE("The decoder layer worked by hand", "[ch10]") {
 }
 
 TEST_CASE("1,000 logits, a softmax, and the largest is index 5: am", "[ch10]") {
-    const Matrix logits = example::lecture_generator()(Tensor(Matrix{{1, 2, 0, -1}})).value();
+    const Matrix logits = example::thousand_word_generator()(Tensor(Matrix{{1, 2, 0, -1}})).value();
     REQUIRE(shape_text(logits) == "1x1000");
     check_close(Block(logits).take_columns({4, 4}).copy(), {{4, 9, 5, 2}});
 
@@ -71,7 +71,7 @@ TEST_CASE("1,000 logits, a softmax, and the largest is index 5: am", "[ch10]") {
     CHECK(probabilities(0, 5) == Approx(0.8704).margin(1e-4));
     CHECK(log_softmax_rows(logits)(0, 5) == Approx(-0.1388).margin(1e-4));
     CHECK(row_argmax(probabilities) == 5);
-    CHECK(example::lecture_vocabulary().at(5) == "am");
+    CHECK(example::thousand_words().at(5) == "am");
 }
 
 TEST_CASE("A tied generator scores each word by its embedding", "[ch10]") {

@@ -185,3 +185,8 @@ TEST_CASE("a score on the built-in corpus is called synthetic", "[ch16]") {
     CHECK(outcome.status == 0);
     CHECK_THAT(outcome.output, ContainsSubstring("synthetic"));
 }
+
+TEST_CASE("the shipped model translates the introduction's sentence", "[ch16]") {
+    CHECK(load_translator(shipped_model_folder()).translate({"Der Hund hat den Ball gefangen."}) ==
+          Lines{"The dog has caught the ball."});
+}

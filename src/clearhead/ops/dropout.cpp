@@ -6,6 +6,26 @@
 
 namespace clearhead {
 
+namespace {
+
+/// A row of tosses, each of which comes up with probability p. The same key gives the same row.
+class Coins {
+  public:
+    Coins(std::uint64_t key, double p)
+        : key_(static_cast<std::uint32_t>(key)),
+          threshold_(static_cast<std::uint32_t>(std::ldexp(p, 32))) {}  // p · 2³²
+
+    bool comes_up(Size toss) const {
+        return random_bits(key_, static_cast<std::uint32_t>(toss)) < threshold_;
+    }
+
+  private:
+    std::uint32_t key_;
+    std::uint32_t threshold_;
+};
+
+}  // namespace
+
 Dropout::Dropout(Noise noise, Packing packing, std::uint64_t stack)
     : noise_(std::move(noise)), packing_(std::move(packing)), next_site_(stack << 32U) {
     require(noise_.dropout >= 0 && noise_.dropout < 1,
@@ -23,14 +43,13 @@ Tensor Dropout::operator()(const Tensor& x) {
 }
 
 Matrix Dropout::drop(Matrix x, std::uint64_t site) const {
-    const auto threshold = static_cast<std::uint32_t>(std::ldexp(noise_.dropout, 32));  // p · 2³²
-    const Real scale = 1 / (1 - noise_.dropout);  // keeps each entry's expected value
+    const Real p = noise_.dropout;
+    const Real scale = 1 / (1 - p);  // keeps each entry's expected value
     for (Size s = 0; s < noise_.keys.size(); ++s) {
-        const auto key = static_cast<std::uint32_t>(mix(noise_.keys[s], site));
+        const Coins coins(mix(noise_.keys[s], site), p);
         Row sentence = joined_rows(x, packing_.at(s));
         for (Size j = 0; j < sentence.size(); ++j) {
-            const bool dropped = random_bits(key, static_cast<std::uint32_t>(j)) < threshold;
-            sentence.flat(j) *= dropped ? 0 : scale;
+            sentence.flat(j) *= coins.comes_up(j) ? 0 : scale;
         }
     }
     return x;
