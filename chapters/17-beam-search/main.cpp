@@ -132,7 +132,7 @@ void show_times() {
     std::vector<Labels> table = {{"tokens", "plain, ms", "cached, ms", "times as fast"}};
     for (const Size length : {10, 20, 40, 80, 160}) {
         const auto milliseconds = [&](const auto& make_predictor) {
-            return 1000 * example::best_seconds(5, [&] {
+            return 1000 * example::best_seconds(20, [&] {
                        auto predictor = make_predictor();
                        logits_along(predictor, Ids(length, special_tokens), vocabulary);
                    });

@@ -43,8 +43,8 @@ HIDE = Function(
 ATTEND = Function(
     "ops/attention.cpp",
     "attend",
-    """Put the pieces together: score, mask, share out, and mix the values. Return both
-    members of an Attention, which attention.hpp describes.""",
+    """Put the pieces together: score, let mask.hide() have its say, share out, and mix the values.
+    Return both members of an Attention, which attention.hpp describes.""",
 )
 
 EMBED = Function("ops/embed.cpp", "embed")
@@ -93,7 +93,7 @@ STUBS = [
     Exercise(
         "attend",
         10,
-        "04-masks/README.md#the-equation",
+        "03-attention/README.md#one-word-then-all-of-them",
         [ATTEND],
         uses=["scores", "softmax", "visible-keys", "hide"],
     ),

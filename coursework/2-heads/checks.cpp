@@ -62,7 +62,7 @@ CHECK_EXERCISE("multi-head", "what the heads are given, and what becomes of thei
     };
     const Tensor y = layer(Tensor(numbers({1, 2})), Tensor({{1, 0}, {0, 1}, {1, 1}}),
                            one_sentence(1, 3, Mask::padding(2)));
-    expect_that(called, "The heads must be run by the member `mechanism`");
+    expect_that(called, "The heads must be run by run_heads");
     expect("The result, if the heads give [7, 9]", y.value(), numbers({9, 7}),
            {{numbers({7, 9}), "W^O is missing"}});
 }

@@ -17,8 +17,8 @@ MULTI_HEAD = Function(
     "layers/multi_head_attention.cpp",
     "MultiHeadAttention::operator()",
     """Project the queries, the keys and the values: which of the two tensors asks, and which
-    answers? A Linear is called like a function. run_heads runs all the heads and joins their
-    results, and then one projection remains.""",
+    answers? A Linear is called like a function. run_heads(q, k, v, scope) runs all the heads and
+    joins their results, and then one projection remains.""",
 )
 STANDARDISE = Function(
     "ops/layer_norm.cpp",

@@ -12,7 +12,8 @@ ENCODER_LAYER = Function(
     """Run the two sub-layers that encoder.hpp lists, each inside its own Residual. A Residual takes
     its input and a function, such as the lambda [&](const Tensor& h) { return ...; }, which must
     work on h, because that may have been normalised. Pass each sub-layer's result through
-    `dropout`, which is called like a function.""",
+    `dropout`, which is called like a function. An attention takes who asks, who answers, and
+    the scope.""",
 )
 SCOPES = Function(
     "layers/decoder.cpp",
@@ -36,9 +37,10 @@ GREEDY = Function(
     "decode/greedy.cpp",
     "greedy_search",
     """There are limits.size() sentences. Begin with starts(), and keep giving the predictor one
-    Extension for each output that is unfinished; predictor.hpp describes both. Once an output has
-    finished, row i of the logits no longer belongs to sentence i, so keep track. row_argmax finds
-    the best token, and predictor.special_ids() has the start and end tokens.""",
+    Extension for each output that is unfinished; predictor.hpp describes both, and greedy.hpp says
+    when an output is finished. Once one has, row i of the logits no longer belongs to sentence
+    i, so keep track. row_argmax finds the best token, and predictor.special_ids() has the start and
+    end tokens.""",
 )
 
 ENCODER = Function("layers/encoder.cpp", "Encoder::operator()")

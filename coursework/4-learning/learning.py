@@ -58,7 +58,8 @@ NORM = Function(
 ADAM = Function(
     "train/adam.cpp",
     "Adam::update",
-    """Update m[index] and v[index], and then the weight. `steps` already counts this step. Copy the
+    """Update m[index] and v[index], and then the weight. `settings` holds beta1, beta2, epsilon and
+    weight_decay, and `steps` already counts this step. Copy the
     Tensor of parameters.all()[index], which shares its numbers, and change its mutable_value().
     Before the step, a weight whose role() is a matrix or a table loses the share
     rate · weight_decay of itself.""",

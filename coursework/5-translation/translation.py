@@ -27,13 +27,14 @@ EARLIEST = Function(
 COUNT = Function(
     "text/bleu.cpp",
     "count_ngrams",
-    "Return how often each run of n neighbouring words occurs. There may be fewer than n words.",
+    """Return how often each run of n neighbouring words occurs. Words is a vector of strings, and
+    there may be fewer than n.""",
 )
 MATCH = Function(
     "text/bleu.cpp",
     "match_ngrams",
-    """The tally runs over the whole corpus. Add to it the hypothesis's number of n-grams, and the
-    number of them that earn credit.""",
+    """The tally runs over the whole corpus. Add the hypothesis's number of n-grams to its `total`,
+    and the number of them that earn credit to its `matched`.""",
 )
 SCORE = Function(
     "decode/beam.cpp",

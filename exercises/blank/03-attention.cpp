@@ -1,8 +1,8 @@
 // Chapter 3: write it yourself. Put your code in place of each fail(...) line, and then
 //     ./run exercise 3
 // What you write stands in for its namesake in src/clearhead/ops/attention.cpp and
-// src/clearhead/ops/softmax.cpp, and may use all else that is there. To start again, delete this
-// file.
+// src/clearhead/ops/softmax.cpp, and may use all else that is there. The headers that hints name
+// are under src/clearhead. To start again, delete this file.
 
 #include <cmath>
 #include <limits>
@@ -36,8 +36,8 @@ Matrix softmax_rows(Matrix scores) {
 }
 
 Attention attend(Block q, Block k, Block v, const Mask& mask) {
-    // Exercise attend. Put the pieces together: score, mask, share out, and mix the values. Return
-    // both members of an Attention, which attention.hpp describes.
+    // Exercise attend. Put the pieces together: score, let mask.hide() have its say, share out, and
+    // mix the values. Return both members of an Attention, which attention.hpp describes.
     fail("exercise attend is not started");
 }
 

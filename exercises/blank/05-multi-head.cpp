@@ -1,8 +1,8 @@
 // Chapter 5: write it yourself. Put your code in place of each fail(...) line, and then
 //     ./run exercise 5
 // What you write stands in for its namesake in src/clearhead/ops/heads.cpp and
-// src/clearhead/layers/multi_head_attention.cpp, and may use all else that is there. To start
-// again, delete this file.
+// src/clearhead/layers/multi_head_attention.cpp, and may use all else that is there. The headers
+// that hints name are under src/clearhead. To start again, delete this file.
 
 #include <numbers>
 
@@ -23,8 +23,8 @@ Block head_columns(Block all, Size head, Size heads) {
 Tensor MultiHeadAttention::operator()(const Tensor& x, const Tensor& memory,
                                       const Scope& scope) const {
     // Exercise multi-head. Project the queries, the keys and the values: which of the two tensors
-    // asks, and which answers? A Linear is called like a function. run_heads runs all the heads and
-    // joins their results, and then one projection remains.
+    // asks, and which answers? A Linear is called like a function. run_heads(q, k, v, scope) runs
+    // all the heads and joins their results, and then one projection remains.
     fail("exercise multi-head is not started");
 }
 

@@ -1,8 +1,8 @@
 // Chapter 10: write it yourself. Put your code in place of each fail(...) line, and then
 //     ./run exercise 10
 // What you write stands in for its namesake in src/clearhead/layers/decoder.cpp and
-// src/clearhead/models/transformer.cpp, and may use all else that is there. To start again, delete
-// this file.
+// src/clearhead/models/transformer.cpp, and may use all else that is there. The headers that hints
+// name are under src/clearhead. To start again, delete this file.
 
 #include <utility>
 

@@ -1,7 +1,8 @@
 // Chapter 11: write it yourself. Put your code in place of each fail(...) line, and then
 //     ./run exercise 11
 // What you write stands in for its namesake in src/clearhead/ops/smoothing.cpp and
-// src/clearhead/ops/loss.cpp, and may use all else that is there. To start again, delete this file.
+// src/clearhead/ops/loss.cpp, and may use all else that is there. The headers that hints name are
+// under src/clearhead. To start again, delete this file.
 
 #include <cmath>
 

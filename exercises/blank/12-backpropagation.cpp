@@ -1,8 +1,8 @@
 // Chapter 12: write it yourself. Put your code in place of each fail(...) line, and then
 //     ./run exercise 12
 // What you write stands in for its namesake in src/clearhead/ops/softmax.cpp and
-// src/clearhead/ops/attention.cpp, and may use all else that is there. To start again, delete this
-// file.
+// src/clearhead/ops/attention.cpp, and may use all else that is there. The headers that hints name
+// are under src/clearhead. To start again, delete this file.
 
 #include <cmath>
 #include <limits>

@@ -1,7 +1,8 @@
 // Chapter 15: write it yourself. Put your code in place of each fail(...) line, and then
 //     ./run exercise 15
 // What you write stands in for its namesake in src/clearhead/text/bpe.cpp, and may use all else
-// that is there. To start again, delete this file.
+// that is there. The headers that hints name are under src/clearhead. To start again, delete this
+// file.
 
 #include <algorithm>
 

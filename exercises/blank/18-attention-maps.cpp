@@ -1,7 +1,8 @@
 // Chapter 18: write it yourself. Put your code in place of each fail(...) line, and then
 //     ./run exercise 18
 // What you write stands in for its namesake in src/clearhead/models/attention_maps.cpp, and may use
-// all else that is there. To start again, delete this file.
+// all else that is there. The headers that hints name are under src/clearhead. To start again,
+// delete this file.
 
 #include "clearhead/models/transformer.hpp"
 #include "clearhead/tensor/error.hpp"

@@ -48,7 +48,8 @@ def blank_file(chapter: int, exercises: Sequence[Exercise]) -> str:
     paths = list(dict.fromkeys(path for exercise in exercises for path in exercise.paths))
     about = (
         f"What you write stands in for its namesake in {' and '.join(paths)}, and may use all else"
-        " that is there. To start again, delete this file."
+        " that is there. The headers that hints name are under src/clearhead. To start again,"
+        " delete this file."
     )
     parts = [
         f"// Chapter {chapter}: write it yourself. Put your code in place of each fail(...) line,"

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from grader import Graded, Mark
-from material import Assignment
+from material import BUG, Assignment
 from project import write_bytes
 
 
@@ -47,7 +47,8 @@ def notes(graded: Graded) -> list[str]:
 def commonest_mistakes(everyone: Sequence[Graded]) -> list[str]:
     def kind(mark: Mark) -> str:
         first = reason(mark).partition(". ")[0]
-        other = "a wrong result of no known kind" if "but should be" in first else first
+        wrong = "not mended" if mark.exercise.id == BUG else "a wrong result of no known kind"
+        other = wrong if "but should be" in first else first
         return f"{mark.exercise.id}: {likely_cause(mark) or other}".rstrip(".")
 
     counts = Counter(kind(mark) for each in everyone for mark in each.marks if not mark.points)
