@@ -14,7 +14,7 @@ run_program() {
     [[ $# -gt 0 ]] || fail "name a C++ file, as in: ./run program first.cpp"
     [[ -f $1 ]] || fail "there is no file '$1'"
     build_yours program "$1" your_program
-    "$build/bin/your_program" "${@:2}"
+    exec "$build/bin/your_program" "${@:2}"
 }
 
 # check_exercise NUMBER FILE stops at the first of the chapter's exercises that does not pass.
