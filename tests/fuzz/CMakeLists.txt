@@ -29,7 +29,7 @@ steering_library(model_readers
     models/config.cpp models/setting.cpp formats/config_json.cpp formats/format.cpp
     formats/model_folder.cpp formats/safetensors.cpp formats/tokenizer_file.cpp formats/weights.cpp
     formats/adapter_folder.cpp formats/tensor_reader.cpp runs/checkpoint.cpp ${importers})
-steering_library(plain_characters platform/plain/characters.cpp)
+steering_library(plain_characters platform/plain/characters.cpp platform/plain/utf8.cpp)
 
 # What it takes to build the model that a file describes. One unit reads xtensor's headers once.
 file(GLOB core CONFIGURE_DEPENDS
@@ -43,13 +43,18 @@ add_library(system STATIC ${library}/platform/plain/os.cpp ${library}/platform/f
 target_link_libraries(text_readers PUBLIC system)
 target_link_libraries(core PUBLIC model_readers)
 target_link_libraries(model_readers PUBLIC core text_readers)
+# A checkpoint is read into a TrainingState, which comes with the training loop.
+file(GLOB training CONFIGURE_DEPENDS ${library}/train/*.cpp)
+list(FILTER training EXCLUDE REGEX "/(adam|optimiser).cpp$")
+add_library(training STATIC ${training} ${library}/text/batches.cpp)
+target_link_libraries(training PUBLIC core)
 
 add_executable(fuzz_characters characters.cpp)
 target_link_libraries(fuzz_characters PRIVATE plain_characters -fsanitize=fuzzer)
 add_executable(fuzz_text text.cpp)
 target_link_libraries(fuzz_text PRIVATE text_readers -fsanitize=fuzzer)
 add_executable(fuzz_models models.cpp)
-target_link_libraries(fuzz_models PRIVATE model_readers text_readers core -fsanitize=fuzzer)
+target_link_libraries(fuzz_models PRIVATE training model_readers text_readers core -fsanitize=fuzzer)
 add_executable(fuzz_published published.cpp)
 target_link_libraries(fuzz_published PRIVATE model_readers text_readers core -fsanitize=fuzzer)
 target_compile_definitions(fuzz_published PRIVATE TINY_MODELS="${CMAKE_CURRENT_SOURCE_DIR}/../published")
