@@ -1,9 +1,11 @@
 # Finding and running a chapter's program.
 
-# Prints the name of a chapter's folder, such as 03-attention for 03.
+# Prints the name of a chapter's folder, such as 03-attention for 3 or 03. Fails if there is none.
 chapter_name() {
-    local main
-    for main in "$root/chapters/$1"-*/main.cpp; do
+    local number=$1 main
+    [[ $number != [0-9] ]] || number=0$number
+    [[ $number == [0-9][0-9] ]] || return 1
+    for main in "$root/chapters/$number"-*/main.cpp; do
         [[ -f $main ]] || return 1
         basename "$(dirname "$main")"
     done
@@ -18,13 +20,13 @@ list_chapters() {
 }
 
 run_chapter() {
-    local number=${1:-}
-    [[ $number != [0-9] ]] || number=0$number
-    if [[ $number != [0-9][0-9] ]] || ! chapter_name "$number" >/dev/null; then
+    local name number
+    if ! name=$(chapter_name "${1:-}"); then
         list_chapters
         [[ $# -gt 0 ]] || fail "name a chapter by its number, as in: ./run chapter 3"
         fail "there is no chapter '$1'"
     fi
+    number=${name%%-*}
     shift
     build_targets "ch$number"
     "$build/bin/ch$number" "$@"

@@ -34,12 +34,11 @@ check_exercise() {
 }
 
 run_exercise() {
-    local number=${1:-} name file
-    [[ $number != [0-9] ]] || number=0$number
-    if [[ $number != [0-9][0-9] ]] || ! name=$(chapter_name "$number").cpp ||
-        [[ ! -f $root/exercises/blank/$name ]]; then
+    local name number file
+    if ! name=$(chapter_name "${1:-}").cpp || [[ ! -f $root/exercises/blank/$name ]]; then
         fail "chapters 1 to 18 have exercises. Name one by its number, as in: ./run exercise 3"
     fi
+    number=${name%%-*}
     shift
     case $#:$number in # these two would train, which makes a round slow
         0:14) set -- --by-hand ;;
