@@ -7,6 +7,7 @@ build_yours() {
     [[ ! -s $file ]] || LC_ALL=C grep -qI '' "$file" || fail "save $2 as UTF-8, and try again"
     mkdir -p "$build/exercises"
     grep -qsxF "#include \"$file\"" "$pointer" || echo "#include \"$file\"" >"$pointer"
+    set_up # here, where it can still ask before installing
     (build_targets "${@:3}") </dev/null || fail "mend the first error above, and try again"
 }
 
