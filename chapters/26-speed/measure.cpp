@@ -70,7 +70,7 @@ Gain measure_memory(const Trials& kept) {
     }
     print_table(table);
     return {"Keeping freed memory",
-            kept.at(micro_batch).tokens_per_second / returned[micro_batch].tokens_per_second, true};
+            kept.at(whole_batch).tokens_per_second / returned[whole_batch].tokens_per_second, true};
 }
 
 Gain measure_threads(const Trial& alone) {
