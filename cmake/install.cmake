@@ -24,8 +24,7 @@ target_compile_definitions(clearhead_core_dependencies INTERFACE
     $<INSTALL_INTERFACE:CLEARHEAD_INSTALLED_DATA="$<INSTALL_PREFIX>/${data_destination}">)
 install(TARGETS clearhead_library clearhead_core clearhead_dependencies clearhead_core_dependencies
         EXPORT clearhead-targets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
-install(DIRECTORY src/clearhead ${PROJECT_BINARY_DIR}/released/clearhead TYPE INCLUDE
-        FILES_MATCHING PATTERN *.hpp PATTERN viewer EXCLUDE)
+install(DIRECTORY src/clearhead TYPE INCLUDE FILES_MATCHING PATTERN *.hpp PATTERN viewer EXCLUDE)
 install(EXPORT clearhead-targets NAMESPACE clearhead:: DESTINATION ${package_destination})
 set(config ${PROJECT_BINARY_DIR}/to-install/clearhead-config)
 configure_file(cmake/clearhead-config.cmake.in ${config}.cmake @ONLY)

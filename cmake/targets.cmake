@@ -1,5 +1,9 @@
 # How our own targets are compiled.
 
+# What nearly every file includes, and so is worth precompiling.
+set(clearhead_common_headers ${PROJECT_SOURCE_DIR}/src/clearhead/tensor/xtensor.hpp
+    <fmt/format.h> <filesystem> <functional> <map> <optional> <set> <unordered_map> <variant>)
+
 # Warnings for every target. Without errno, the compiler can vectorise square roots.
 function(clearhead_compile_options target)
     target_compile_options(${target} PRIVATE
@@ -18,6 +22,17 @@ endfunction()
 function(clearhead_compile_quickly target)
     clearhead_compile_options(${target})
     target_compile_options(${target} PRIVATE $<IF:$<PLATFORM_ID:Emscripten>,-Oz,-O0>)
+endfunction()
+
+# Deep optimisation doubles the time that a file takes to compile, and only loops over numbers gain
+# from it. The other files of the library are optimised lightly.
+function(clearhead_optimise_only_arithmetic target)
+    set(arithmetic "/(tensor|ops)/|/(gemm|avx512|amx|adam|muon|clip|gradients|beam|sampling)\\.cpp$")
+    get_target_property(sources ${target} SOURCES)
+    list(FILTER sources EXCLUDE REGEX "${arithmetic}|/(tensor_reader|their_weights)\\.cpp$")
+    if(NOT EMSCRIPTEN)
+        set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release,>:-O1>)
+    endif()
 endfunction()
 
 # A program that needs only a part of the library: clearhead_small_program(NAME PART SOURCES...).

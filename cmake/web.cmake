@@ -3,8 +3,7 @@
 add_compile_options(-msimd128 -fwasm-exceptions -ffile-prefix-map=${PROJECT_SOURCE_DIR}/=)
 add_compile_definitions(
     # xtl's half precision names these flags, which WebAssembly does not have.
-    FE_INVALID=0 FE_DIVBYZERO=0 FE_OVERFLOW=0 FE_UNDERFLOW=0 FE_INEXACT=0
-    CLI11_COMPILE)  # once, and not in every program
+    FE_INVALID=0 FE_DIVBYZERO=0 FE_OVERFLOW=0 FE_UNDERFLOW=0 FE_INEXACT=0)
 
 set(script ${PROJECT_SOURCE_DIR}/src/web/browser/characters.js)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
@@ -15,12 +14,3 @@ add_link_options(
     -sEXPORTED_FUNCTIONS=_main,_malloc,_free -sEXPORTED_RUNTIME_METHODS=FS,HEAPU32,stringToNewUTF8
     -sFORCE_FILESYSTEM -sSTACK_SIZE=8MB -sINITIAL_MEMORY=32MB -sALLOW_MEMORY_GROWTH
     -sMAXIMUM_MEMORY=1GB)
-
-file(GLOB parts ${CLI11_HEADERS}/CLI/impl/*.hpp)
-list(TRANSFORM parts REPLACE "(.+)" "#include \"\\1\"\n")
-string(JOIN "" parts "#include <CLI/CLI.hpp>\n" ${parts})
-file(CONFIGURE OUTPUT cli11.cpp CONTENT "${parts}")
-add_library(CLI11 STATIC ${PROJECT_BINARY_DIR}/cli11.cpp)
-target_include_directories(CLI11 SYSTEM PRIVATE ${CLI11_HEADERS})
-target_compile_options(CLI11 PRIVATE -Oz -w)
-add_library(CLI11::CLI11 ALIAS CLI11)

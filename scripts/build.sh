@@ -80,7 +80,7 @@ build_targets() {
 
 run_tests() {
     build_targets all
-    ctest --test-dir "$build" --output-on-failure --no-tests=error "$@"
+    ctest --test-dir "$build" --output-on-failure --no-tests=error --timeout 600 "$@"
 }
 
 # The command that the build makes.

@@ -31,12 +31,17 @@ hub_client() {
 run_model() {
     [[ $# -eq 1 && -n $1 && $1 != -* ]] ||
         fail "the form is ./run model NAME: gpt2, bert, t5, flan-t5, smollm, or OWNER/MODEL"
-    local client name
+    local client name pattern folder
     client=$(hub_client)
     name=$(hub_name "$1")
     say "Fetching $name, unless it is here already. Its makers' licence applies."
-    # Only what we read: a repository may hold the same weights in five other formats.
-    "$client" download "$name" --quiet --exclude '*/*' \
-        --include '*.json' --include 'model*.safetensors' --include '*.jinja' ||
-        fail "could not fetch $name"
+    # Only what we read: a repository may hold the same weights in five other formats. One pattern
+    # at a time, because versions of the client differ in how they take several.
+    for pattern in '*.json' '*.jinja' 'model*.safetensors'; do
+        folder=$("$client" download "$name" --quiet --exclude '*/*' --include "$pattern") ||
+            fail "could not fetch $name"
+    done
+    [[ -f $folder/config.json ]] || fail "$name has no config.json, so it is no model that we read"
+    compgen -G "$folder/model*.safetensors" >/dev/null || fail "$name has no model.safetensors"
+    echo "$folder"
 }

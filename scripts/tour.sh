@@ -9,6 +9,7 @@ walk_through_part_one() {
     for number in "${part_one[@]}"; do
         name=$(chapter_name "$number")
         pause "chapter $number"
+        build_targets "ch$number"
         heading "Chapter $number, explained in chapters/$name/README.md"
         "$build/bin/ch$number"
     done
@@ -16,6 +17,7 @@ walk_through_part_one() {
 
 train_on_captions() {
     pause "training"
+    build_targets clearhead
     heading "Training on the built-in corpus of synthetic German and English captions"
     mkdir -p "$build/tour"
     clearhead train --out "$tour_model" --overwrite
@@ -62,7 +64,7 @@ END
 
 run_tour() {
     [[ $# -eq 0 ]] || fail "the tour takes no arguments"
-    build_targets "${part_one[@]/#/ch}" clearhead
+    set_up
     walk_through_part_one
     train_on_captions
     translate_unseen_captions

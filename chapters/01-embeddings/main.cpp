@@ -51,7 +51,7 @@ void show_one_hot(const Sentence& sentence) {
 }  // namespace
 
 int main(int argc, char** argv) {
-    CLI::App app("Chapter 1: looks up each word's vector.");
+    CommandLine app("Chapter 1: looks up each word's vector.");
     app.footer("Example: ch01 Machines Learn from Machines");
     std::vector<std::string> words{"Thinking Machines"};
     app.add_option("words", words, "Your own words, in place of \"Thinking Machines\"");

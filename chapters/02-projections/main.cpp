@@ -44,7 +44,7 @@ void show_projections(const Labels& words, const Projections& projected) {
 }  // namespace
 
 int main(int argc, char** argv) {
-    CLI::App app("Chapter 2: projects each word to a query, a key and a value.");
+    CommandLine app("Chapter 2: projects each word to a query, a key and a value.");
     app.footer("Example: ch02 --x \"1 0 0 0; 0 1 0 0\"");
     example::InputOptions options(app);
     return run_program(app, argc, argv, [&] {

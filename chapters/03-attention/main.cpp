@@ -90,7 +90,7 @@ void show_spread() {
 }  // namespace
 
 int main(int argc, char** argv) {
-    CLI::App app("Chapter 3: self-attention in six steps, and in matrix form.");
+    CommandLine app("Chapter 3: self-attention in six steps, and in matrix form.");
     app.footer("Example: ch03 --word 2 Thinking Machines Learn");
     example::InputOptions options(app);
     Size asker = 1;

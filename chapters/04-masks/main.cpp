@@ -81,7 +81,7 @@ void show_extremes() {
 }  // namespace
 
 int main(int argc, char** argv) {
-    CLI::App app("Chapter 4: attention with a causal mask, with a padding mask, and packed.");
+    CommandLine app("Chapter 4: attention with a causal mask, with a padding mask, and packed.");
     app.footer("Example: ch04 Thinking Machines Dream");
     example::InputOptions options(app, "Thinking Machines Learn");
     return run_program(app, argc, argv, [&] {

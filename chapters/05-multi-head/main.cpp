@@ -88,12 +88,12 @@ std::string weights_figure(const Labels& words, const HeadWeights& weights) {
 }  // namespace
 
 int main(int argc, char** argv) {
-    CLI::App app("Chapter 5: attention with several heads, joined through W^O.");
+    CommandLine app("Chapter 5: attention with several heads, joined through W^O.");
     app.footer("Example: ch05 --heads 2 Thinking Machines Learn");
     example::InputOptions options(app);
     Size head_count = 8;
     std::string figures;
-    app.add_option("--heads", head_count, "How many heads to use")->check(CLI::Range(1, 8));
+    app.add_option("--heads", head_count, "How many heads to use").within(1, 8);
     app.add_option("--figures", figures, "Draw the weights as weights.svg in this folder");
     return run_program(app, argc, argv, [&] {
         const Input input = options.read();

@@ -37,7 +37,7 @@ void show_steps(const FeedForward& network, const Labels& units, const example::
 }  // namespace
 
 int main(int argc, char** argv) {
-    CLI::App app("Chapter 6: the feed-forward network, step by step.");
+    CommandLine app("Chapter 6: the feed-forward network, step by step.");
     app.footer("Example: ch06 --x \"1 1 3 0\"");
     example::InputOptions options(app);
     return run_program(app, argc, argv, [&] {

@@ -75,11 +75,11 @@ void show_growth(const Tensor& x) {
 }  // namespace
 
 int main(int argc, char** argv) {
-    CLI::App app("Chapter 7: layer normalisation and the residual connection.");
+    CommandLine app("Chapter 7: layer normalisation and the residual connection.");
     app.footer("Example: ch07 --normalise \"10 20 30 40; 5 5 5 5\" Machines Learn");
     example::InputOptions options(app);
     std::string numbers = "1 2 3 4";
-    app.add_option("--normalise", numbers, "Rows of any width to normalise")->capture_default_str();
+    app.add_option("--normalise", numbers, "Rows of any width to normalise").show_default();
     return run_program(app, argc, argv, [&] {
         const example::Input input = options.read();
         show_layer_norm(example::parse_matrix(numbers, "--normalise"));

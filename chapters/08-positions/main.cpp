@@ -98,14 +98,14 @@ void write_figures(const Path& folder) {
 }  // namespace
 
 int main(int argc, char** argv) {
-    CLI::App app("Chapter 8: sinusoidal position encodings.");
+    CommandLine app("Chapter 8: sinusoidal position encodings.");
     app.footer("Example: ch08 --length 6 --d-model 5 dog bites man");
     example::InputOptions options(app);
     Size length = 3;
     Size d_model = example::d_model;
     std::string figures;
-    app.add_option("--length", length, "Rows of the printed tables")->check(CLI::Range(1, 1000));
-    app.add_option("--d-model", d_model, "Columns of those tables")->check(CLI::Range(1, 4096));
+    app.add_option("--length", length, "Rows of the printed tables").within(1, 1000);
+    app.add_option("--d-model", d_model, "Columns of those tables").within(1, 4096);
     app.add_option("--figures", figures, "Write the page's plots to this folder");
     return run_program(app, argc, argv, [&] {
         const example::Input input = options.read();

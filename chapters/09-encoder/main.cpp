@@ -74,7 +74,7 @@ void show_parameters() {
 }  // namespace
 
 int main(int argc, char** argv) {
-    CLI::App app("Chapter 9: an encoder layer step by step, and a stack of six.");
+    CommandLine app("Chapter 9: an encoder layer step by step, and a stack of six.");
     app.footer("Example: ch09 Thinking Machines Learn");
     example::InputOptions options(app);
     return run_program(app, argc, argv, [&] {

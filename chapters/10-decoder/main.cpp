@@ -130,12 +130,12 @@ void show_parameters() {
 }  // namespace
 
 int main(int argc, char** argv) {
-    CLI::App app("Chapter 10: a decoder layer step by step, the generator and the whole model.");
+    CommandLine app("Chapter 10: a decoder layer step by step, the generator and the whole model.");
     app.footer("Example: ch10 ich bin Student --target \"I am a student\"");
     std::vector<std::string> source = {"Thinking Machines"};
     std::string target = "Thinking Machines";
     app.add_option("words", source, "Your own source sentence, in place of \"Thinking Machines\"");
-    app.add_option("--target", target, "Its translation")->capture_default_str();
+    app.add_option("--target", target, "Its translation").show_default();
     return run_program(app, argc, argv, [&] {
         const Pair pair = read_pair(source, target);
         const Ids input = shifted_right(pair.target).ids();

@@ -61,7 +61,8 @@ void show_prediction(const Tensor& logits, TokenId target) {
 void show_smoothing(const Tensor& logits, TokenId target, Real epsilon) {
     print_heading("Three targets");
     const Labels names = {"one-hot", "all", "others"};
-    const std::vector<Smoothing> kinds = {{}, {epsilon, Spread::all}, {epsilon, Spread::others}};
+    const std::vector<Smoothing> kinds = {
+        {}, {epsilon, Spread::all}, {epsilon, Spread::others, true}};
     Matrix targets = unfilled(kinds.size(), logits.columns());
     Matrix losses = unfilled(kinds.size(), 2);
     for (Size i = 0; i < kinds.size(); ++i) {
@@ -79,7 +80,7 @@ void show_smoothing(const Tensor& logits, TokenId target, Real epsilon) {
 HeatMap smoothed_batch(Spread spread) {
     const Ids targets = {2, 1, 0, 3, 3};
     return {.title = spread == Spread::all ? "Spread::all" : "Spread::others",
-            .values = smoothed_targets(targets, words().size(), {0.4F, spread}),
+            .values = smoothed_targets(targets, words().size(), {0.4F, spread, true}),
             .rows = words_of(targets),
             .columns = words(),
             .y_label = "right word",
@@ -132,9 +133,9 @@ void write_figures(const Path& folder) {
 
 int main(int argc, char** argv) {
     Options options;
-    CLI::App app("Chapter 11: how wrong is a prediction?");
+    CommandLine app("Chapter 11: how wrong is a prediction?");
     app.add_option("--logits", options.logits, "Five scores, for <pad>, I, am, a and student")
-        ->delimiter(',');
+        .delimiter(',');
     app.add_option("--target", options.target, "The right word, from 0 to 4");
     app.add_option("--epsilon", options.epsilon, "How much probability smoothing spreads out");
     app.add_option("--figures", options.figures, "Write the chapter's plots to this folder");

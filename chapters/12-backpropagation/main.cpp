@@ -129,9 +129,8 @@ void show_wrong_rule() {
 
 int main(int argc, char** argv) {
     std::vector<Real> steps = {2, 1, 0.5F, 0.01F, 1e-9F};
-    CLI::App app("Chapter 12: which way should each weight move?");
-    app.add_option("--steps", steps, "The step sizes to try for finite differences")
-        ->delimiter(',');
+    CommandLine app("Chapter 12: which way should each weight move?");
+    app.add_option("--steps", steps, "The step sizes to try for finite differences").delimiter(',');
     app.footer("Example: ch12 --steps 1e-3,1e-4,1e-5,1e-6");
 
     return run_program(app, argc, argv, [&] {

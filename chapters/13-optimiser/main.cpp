@@ -142,7 +142,7 @@ int main(int argc, char** argv) {
     int d_model = 512;
     int warmup = 4000;
     std::string figures;
-    CLI::App app("Chapter 13: from gradients to better weights.");
+    CommandLine app("Chapter 13: from gradients to better weights.");
     app.add_option("--d-model", d_model, "The model width for the paper's schedule");
     app.add_option("--warmup", warmup, "Its number of warm-up steps");
     app.add_option("--figures", figures, "Write the chapter's plot to this folder");

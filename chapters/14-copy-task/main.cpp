@@ -118,15 +118,16 @@ void run_chapter(const Options& options) {
 
 int main(int argc, char** argv) {
     Options options;
-    CLI::App app("Chapter 14: a Transformer learns to copy its input.");
+    CommandLine app("Chapter 14: a Transformer learns to copy its input.");
     app.add_option("letters", options.letters, "Letters from a to g for the trained model to copy");
     app.add_option("--seed", options.seed, "Decides the data, the first weights and the batches")
-        ->check(CLI::Range(0, 1'000'000'000));
+        .within(0, 1'000'000'000);
     app.add_option("--steps", options.steps, "Train for this many steps instead of three epochs")
-        ->check(CLI::Range(1, 100'000));
-    auto* figures = app.add_option("--figures", options.figures, "Write the loss curve here");
+        .within(1, 100'000);
+    const Option figures =
+        app.add_option("--figures", options.figures, "Write the loss curve here");
     app.add_flag("--by-hand", options.by_hand, "Show only the worked example, and train nothing")
-        ->excludes(figures);
+        .excludes(figures);
     app.footer("Example: ch14 --seed 2 fadedbadge");
     return run_program(app, argc, argv, [&] { run_chapter(options); });
 }

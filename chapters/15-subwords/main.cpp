@@ -165,13 +165,13 @@ int main(int argc, char** argv) {
     int vocabulary = 1000;
     int batch_tokens = 60;
     std::string figures;
-    CLI::App app("Chapter 15: words, subwords and batches.");
+    CommandLine app("Chapter 15: words, subwords and batches.");
     app.add_option("words", words, "Your own sentence to encode");
-    app.add_option("--corpus", corpus, "The tiny text to learn from")->capture_default_str();
-    app.add_option("--merges", merges, "How many merges to learn from it")->capture_default_str();
+    app.add_option("--corpus", corpus, "The tiny text to learn from").show_default();
+    app.add_option("--merges", merges, "How many merges to learn from it").show_default();
     app.add_option("--vocabulary", vocabulary, "The most tokens to learn from the captions")
-        ->capture_default_str();
-    app.add_option("--batch-tokens", batch_tokens, "Target tokens a batch")->capture_default_str();
+        .show_default();
+    app.add_option("--batch-tokens", batch_tokens, "Target tokens a batch").show_default();
     app.add_option("--figures", figures, "Write the chapter's plot to this folder");
     app.footer("Example: ch15 --corpus \"walk walks walked talked\" --merges 5 talks");
 

@@ -135,22 +135,25 @@ void run_chapter(const Options& options) {
     }
 }
 
-void add_options(CLI::App& app, Options& options) {
-    auto* hypothesis = app.add_option("--hypothesis", options.hypothesis, "A translation to score");
-    auto* reference = app.add_option("--reference", options.reference, "What it should have been");
-    auto* train = app.add_flag("--train", options.train, "Train, translate and score");
-    auto* model = app.add_option("--model", options.model, "Report on the run in this folder");
+void add_options(CommandLine& app, Options& options) {
+    const Option hypothesis =
+        app.add_option("--hypothesis", options.hypothesis, "A translation to score");
+    const Option reference =
+        app.add_option("--reference", options.reference, "What it should have been");
+    const Option train = app.add_flag("--train", options.train, "Train, translate and score");
+    const Option model =
+        app.add_option("--model", options.model, "Report on the run in this folder");
     app.add_option("--data", options.data, "Multi30k's folder (default: the synthetic corpus)");
     app.add_option("--preset", options.preset, "The recipe (default: tiny with --data)")
-        ->needs(train);
+        .needs(train);
     app.add_option("--steps", options.steps, "Train for this many steps")
-        ->check(CLI::Range(1, 10'000'000))
-        ->needs(train);
-    app.add_option("--out", options.out, "Save the run in this folder, or resume it")->needs(train);
+        .within(1, 10'000'000)
+        .needs(train);
+    app.add_option("--out", options.out, "Save the run in this folder, or resume it").needs(train);
     app.add_option("--figures", options.figures, "Write the run's loss curves to this folder");
-    hypothesis->needs(reference)->excludes(train)->excludes(model);
-    reference->needs(hypothesis);
-    train->excludes(model);
+    hypothesis.needs(reference).excludes(train).excludes(model);
+    reference.needs(hypothesis);
+    train.excludes(model);
 }
 
 }  // namespace
@@ -158,7 +161,7 @@ void add_options(CLI::App& app, Options& options) {
 int main(int argc, char** argv) {
     Options options;
     keep_freed_memory();
-    CLI::App app("Chapter 16: how good is a translation?");
+    CommandLine app("Chapter 16: how good is a translation?");
     add_options(app, options);
     app.footer(R"(Examples:
   ch16 --hypothesis "A dog runs on the grass." --reference "A dog is running on the grass."

@@ -150,10 +150,10 @@ void show_times() {
 int main(int argc, char** argv) {
     BeamSettings settings{.width = 2};
     bool timed = false;
-    CLI::App app("Chapter 17: searching for the best sentence, and doing so quickly.");
+    CommandLine app("Chapter 17: searching for the best sentence, and doing so quickly.");
     app.add_option("--beam", settings.width, "How many hypotheses to keep (default: 2)");
     app.add_option("--length-penalty", settings.length_penalty, "The exponent (default: 1)")
-        ->type_name("ALPHA");
+        .type_name("ALPHA");
     app.add_flag("--time", timed, "Time decoding with and without the cache instead");
     app.footer("Example: ch17 --beam 3 --length-penalty 0");
 

@@ -219,14 +219,11 @@ int main(int argc, char** argv) {
     std::string figures;
     bool maps = false;
     keep_freed_memory();
-    CLI::App app(
+    CommandLine app(
         "Chapter 18: train a model that must work out what \"it\" means, and look inside.");
     app.add_option("--seed", seed, "Decides the starting weights, the batches and the dropout")
-        ->check(CLI::NonNegativeNumber)
-        ->capture_default_str();
-    app.add_option("--steps", steps, "Optimiser steps")
-        ->check(CLI::Range(1, 100000))
-        ->capture_default_str();
+        .show_default();
+    app.add_option("--steps", steps, "Optimiser steps").within(1, 100000).show_default();
     app.add_option("--out", out, "Write the viewer for the page's sentence to this HTML file");
     app.add_option("--save", save, "Write the model to this folder, for clearhead attention");
     app.add_option("--figures", figures, "Write the chapter's heat maps to this folder");

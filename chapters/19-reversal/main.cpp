@@ -59,31 +59,38 @@ void run_chapter(const Options& options) {
 
 int main(int argc, char** argv) {
     Options options;
-    CLI::App app("Chapter 19: one encoder block with one head learns to reverse its input.");
+    CommandLine app("Chapter 19: one encoder block with one head learns to reverse its input.");
     options.experiment.add_options(
         app, "Run the ablation, the collapse and all 18 cells (about 30 minutes of one core)");
     app.add_option("--length", options.task.length, "Symbols in a sequence (default 250)")
-        ->check(CLI::Range(2, 1000))
-        ->excludes("--full");
+        .within(2, 1000)
+        .excludes("--full");
     app.add_option("--symbols", options.task.symbols, "Different symbols (default 20)")
-        ->check(CLI::Range(2, 1000))
-        ->excludes("--full");
+        .within(2, 1000)
+        .excludes("--full");
     app.add_option("--recipe", options.recipe, "The recipe to train with (default steady)")
-        ->check(CLI::IsMember(recipes()))
-        ->excludes("--full");
+        .one_of({"ours", "steady", "tutorial"})
+        .excludes("--full");
     app.add_option("--borrow", options.borrowed,
                    "Take these settings from the tutorial's recipe, or for that one from ours")
-        ->check(CLI::IsMember(setting_names()))
-        ->excludes("--full");
+        .one_of(setting_names())
+        .excludes("--full");
     app.add_flag("--ablation", options.ablation, "Run only the ablation, at the size given")
-        ->excludes("--full", "--by-hand", "--recipe", "--borrow");
+        .excludes("--full")
+        .excludes("--by-hand")
+        .excludes("--recipe")
+        .excludes("--borrow");
     app.add_flag("--table", options.table, "Run only the 18 cells, with the recipe given")
-        ->excludes("--full", "--by-hand", "--ablation", "--length", "--symbols");
+        .excludes("--full")
+        .excludes("--by-hand")
+        .excludes("--ablation")
+        .excludes("--length")
+        .excludes("--symbols");
     app.add_option("--steps", options.conditions.steps, "The schedule's length (default 3900)")
-        ->check(CLI::Range(1, 1'000'000));
+        .within(1, 1'000'000);
     app.add_option("--sequences", options.conditions.sequences,
                    "Cut the training, validation and test sets to this size at most")
-        ->check(CLI::Range(1, 50'000));
+        .within(1, 50'000);
     app.footer("Example: ch19 --length 100 --symbols 10 --borrow rate");
     return run_program(app, argc, argv, [&] { run_chapter(options); });
 }

@@ -39,7 +39,6 @@ class TutorialModel : public Model {
 
     Tensor logits(const Sentences& source, const Sentences& target,
                   const Noise& noise) const override;
-    bool has_padding_class() const override { return false; }  // 0 is a symbol like any other
     const Parameters& parameters() const override { return parameters_; }
 
   private:

@@ -112,20 +112,20 @@ void run_chapter(const Options& options, bool from_files) {
 
 int main(int argc, char** argv) {
     Options options;
-    CLI::App app("Chapter 20: an encoder counts the other occurrences of each character.");
+    CommandLine app("Chapter 20: an encoder counts the other occurrences of each character.");
     options.experiment.add_options(
         app, "Also train one layer with one head, with and without positions");
     app.add_option("text", options.line,
                    "Up to 20 letters and spaces for the trained model to count");
-    auto* train = app.add_option("--train", options.train,
-                                 "Lines of exactly 20 letters and spaces, to learn from");
-    auto* dev = app.add_option("--dev", options.dev, "More such lines, to be marked on");
-    train->needs(dev);
-    dev->needs(train);
+    const Option train = app.add_option("--train", options.train,
+                                        "Lines of exactly 20 letters and spaces, to learn from");
+    const Option dev = app.add_option("--dev", options.dev, "More such lines, to be marked on");
+    train.needs(dev);
+    dev.needs(train);
     app.add_option("--task", options.task, "Count earlier occurrences, all others, or both in turn")
-        ->check(CLI::IsMember({"before", "anywhere", "both"}));
+        .one_of({"before", "anywhere", "both"});
     app.add_option("--epochs", options.epochs, "Passes over the training lines (default 10)")
-        ->check(CLI::Range(1, 1000));
+        .within(1, 1000);
     app.footer("Example: ch20 --task before --out runs/counting \"a banana in a bag\"");
-    return run_program(app, argc, argv, [&] { run_chapter(options, train->count() > 0); });
+    return run_program(app, argc, argv, [&] { run_chapter(options, train.given()); });
 }

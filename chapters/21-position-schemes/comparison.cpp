@@ -7,12 +7,11 @@
 
 namespace clearhead::ch21 {
 
-void Comparison::add_flags(CLI::App& app) {
+void Comparison::add_flags(CommandLine& app) {
     add_options(app, "Train from three seeds, and show the mean and the range");
-    app.add_option("--steps", steps, "Train every model for this many steps")
-        ->check(CLI::Range(1, 100'000));
+    app.add_option("--steps", steps, "Train every model for this many steps").within(1, 100'000);
     app.add_option("--learning-rate", learning_rate, "The peak rate for every model")
-        ->check(CLI::Range(1e-6, 1.0));
+        .within(1e-6, 1.0);
     app.add_option("--data", data,
                    "A folder of German and English text with Multi30k's file names");
 }

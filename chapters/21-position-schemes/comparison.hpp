@@ -7,6 +7,7 @@
 
 #include "21-position-schemes/scores.hpp"
 #include "21-position-schemes/tasks.hpp"
+#include "program/command_line.hpp"
 
 namespace clearhead::ch21 {
 
@@ -17,7 +18,7 @@ struct Comparison : example::Experiment {
     std::string data;          ///< The corpus's folder; empty for Multi30k or the built-in one.
 
     /// Declares these flags and those of every experiment.
-    void add_flags(CLI::App& app);
+    void add_flags(CommandLine& app);
 
     /// Reads the corpus, says which it is, and makes the text task from its English side.
     Task read_text() const;

@@ -152,11 +152,11 @@ void run_chapter(const Options& options) {
 
 int main(int argc, char** argv) {
     Options options;
-    CLI::App app("Chapter 21: six position schemes, at the training length and beyond it.");
+    CommandLine app("Chapter 21: six position schemes, at the training length and beyond it.");
     options.add_flags(app);
     app.add_option("--positions", options.positions, "The schemes to compare; all six by default");
     app.add_option("--gains", options.gains, "Other gains to try for the relative bias")
-        ->check(CLI::Range(1, 10'000));
+        .within(1, 10'000);
     app.footer("Example: ch21 --positions rope alibi --seed 2 --out runs/positions");
     return run_program(app, argc, argv, [&] { run_chapter(options); });
 }

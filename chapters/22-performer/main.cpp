@@ -99,17 +99,19 @@ void run_chapter(const Options& options) {
 
 int main(int argc, char** argv) {
     Options options;
-    CLI::App app("Chapter 22: the Performer, which estimates attention in linear time.");
+    CommandLine app("Chapter 22: the Performer, which estimates attention in linear time.");
     options.add_flags(app);
     app.add_option("--features", options.features, "Random features for the models that train")
-        ->check(CLI::Range(1, 4096));
+        .within(1, 4096);
     app.add_option("--draws", options.draws, "How many draws each error is the mean of")
-        ->check(CLI::Range(1, 10'000));
-    auto* cost = app.add_flag("--cost", options.cost, "Only measure time and memory, on one thread")
-                     ->excludes("--by-hand", "--full");
+        .within(1, 10'000);
+    const Option cost =
+        app.add_flag("--cost", options.cost, "Only measure time and memory, on one thread")
+            .excludes("--by-hand")
+            .excludes("--full");
     app.add_option("--longest", options.longest, "The most tokens to measure the cost of")
-        ->check(CLI::Range(256, 16'384))
-        ->needs(cost);
+        .within(256, 16'384)
+        .needs(cost);
     app.footer("Examples: ch22 --features 16 --out runs/performer\n          ch22 --cost");
     return run_program(app, argc, argv, [&] { run_chapter(options); });
 }

@@ -143,12 +143,12 @@ void run_chapter(const Options& options) {
 
 int main(int argc, char** argv) {
     Options options;
-    CLI::App app("Chapter 23: does a large model overfit, or does it fail to train?");
+    CommandLine app("Chapter 23: does a large model overfit, or does it fail to train?");
     options.add_options(app, "Also train the five sizes and the controls: about half an hour");
     app.add_option("--data", options.data, "Folder with English and French, named as Multi30k is");
     app.add_option("--runs", options.runs, "Keep the models here, and go on from those it has");
     app.add_option("--steps", options.steps, "Train every model for this many steps")
-        ->check(CLI::Range(1, 1'000'000));
+        .within(1, 1'000'000);
     app.footer("Example: ch23 --full --runs runs/model-size --out runs/tables");
     return run_program(app, argc, argv, [&] { run_chapter(options); });
 }

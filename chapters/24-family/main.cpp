@@ -205,30 +205,28 @@ void run_chapter(const Options& options) {
 
 int main(int argc, char** argv) {
     Options options;
-    CLI::App app("Chapter 24: an encoder fills in blanks, and a decoder writes captions.");
+    CommandLine app("Chapter 24: an encoder fills in blanks, and a decoder writes captions.");
     app.add_option("--fill", options.fills, "Sentences with _ for one word, for the encoder");
     app.add_option("--prompt", options.prompt, "How the decoder's captions begin");
     app.add_option("--temperature", options.sampling.temperature, "Divides the logits; 0 is greedy")
-        ->capture_default_str();
+        .show_default();
     app.add_option("--top-k", options.sampling.top_k,
                    "Draw from this many tokens; 0 for all, 1 is greedy")
-        ->check(CLI::Range(0, 1'000'000));
-    app.add_option("--count", options.count, "How many captions to show")
-        ->check(CLI::Range(1, 100));
-    auto* model = app.add_option("--model", options.model,
-                                 "Train nothing, and ask the models that --out saved here")
-                      ->check(CLI::ExistingDirectory);
+        .within(0, 1'000'000);
+    app.add_option("--count", options.count, "How many captions to show").within(1, 100);
+    const Option model = app.add_option("--model", options.model,
+                                        "Train nothing, and ask the models that --out saved here")
+                             .existing_folder();
     options.experiment.add_options(app, "Train with two more seeds, and show the spread");
-    app.get_option("--out")->description(
-        "Write the tables, the plot and both models into this folder");
+    app.option("--out").description("Write the tables, the plot and both models into this folder");
     app.add_option("--data", options.data, "A German-English corpus with Multi30k's file names");
     app.add_option("--steps", options.steps, "Train each model for this many steps")
-        ->check(CLI::Range(1, 100'000));
+        .within(1, 100'000);
     app.add_option("--samples", options.samples, "Captions for each row of the table of copies")
-        ->check(CLI::Range(1, 1000));
+        .within(1, 1000);
     for (const char* training :
          {"--out", "--full", "--by-hand", "--data", "--steps", "--samples"}) {
-        model->excludes(training);
+        model.excludes(training);
     }
     app.footer(
         "Example: ch24 --out runs/family\n"

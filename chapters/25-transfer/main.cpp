@@ -196,15 +196,14 @@ void run_chapter(const Options& options) {
 
 int main(int argc, char** argv) {
     Options options;
-    CLI::App app("Chapter 25: fine-tuning the shipped model, against training from nothing.");
+    CommandLine app("Chapter 25: fine-tuning the shipped model, against training from nothing.");
     options.add_options(app,
                         "Also freeze parts of the model, with three seeds: about seven minutes");
     app.add_option("--data", options.data,
                    "Folder with French, German and English, named as Multi30k is");
-    app.add_option("--pairs", options.pairs, "How many pairs to learn from")
-        ->check(CLI::Range(1, 100'000'000));
+    app.add_option("--pairs", options.pairs, "How many pairs to learn from").within(1, 100'000'000);
     app.add_option("--steps", options.steps, "Train every model for this many steps")
-        ->check(CLI::Range(1, 1'000'000));
+        .within(1, 1'000'000);
     app.footer("Example: ch25 --pairs 300 --out runs/transfer");
     return run_program(app, argc, argv, [&] { run_chapter(options); });
 }

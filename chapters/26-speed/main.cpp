@@ -86,19 +86,20 @@ int main(int argc, char** argv) {
     bool measure = false;
     std::string figures;
     Size steps = 0;
-    const CLI::Range sensible(1, 100000);
-    CLI::App app("Chapter 26: what a training step costs.");
-    auto* timed = app.add_flag("--measure", measure, "Take the timings, in about 20 seconds");
-    app.add_option("--figures", figures, "Write their chart to this folder")->needs(timed);
-    auto* profiled = app.add_option("--steps", steps, "Only train tiny, for a profiler to watch")
-                         ->check(sensible)
-                         ->excludes(timed);
-    for (CLI::Option* counted :
+    CommandLine app("Chapter 26: what a training step costs.");
+    const Option timed =
+        app.add_flag("--measure", measure, "Take the timings, in about 20 seconds");
+    app.add_option("--figures", figures, "Write their chart to this folder").needs(timed);
+    const Option profiled =
+        app.add_option("--steps", steps, "Only train tiny, for a profiler to watch")
+            .within(1, 100000)
+            .excludes(timed);
+    for (Option counted :
          {app.add_option("--preset", name, "The model whose FLOPs are counted"),
-          app.add_option("--source", source, "Tokens in its source")->check(sensible),
-          app.add_option("--target", target, "Tokens in its target")->check(sensible),
+          app.add_option("--source", source, "Tokens in its source").within(1, 100000),
+          app.add_option("--target", target, "Tokens in its target").within(1, 100000),
           app.add_option("--data", data, "Count padding in this German-English corpus")}) {
-        counted->excludes(timed)->excludes(profiled);
+        counted.excludes(timed).excludes(profiled);
     }
     app.footer("Examples:\n  ch26 --preset base --source 100 --target 100\n  ch26 --measure");
 

@@ -27,7 +27,7 @@ void show_by_hand() {
     print_heading("Two ranks, by hand");
     const ch27::Guesser model;
     const Examples examples = ch27::guesser_examples();
-    const BatchSettings settings{.smoothing = {.padding = false}};  // class 0 is A, not padding
+    const BatchSettings settings;
     const auto results = ch27::rank_results(model, examples, {0, 1}, settings, 2);
     const auto line = [](const std::string& name, const BatchResult& result) {
         const Matrix& g = result.gradients[0];
@@ -104,12 +104,12 @@ int main(int argc, char** argv) {
     int ranks = 3;
     std::vector<std::string> runs;
     std::string figures;
-    CLI::App app("Chapter 27: one batch, shared between processes.");
+    CommandLine app("Chapter 27: one batch, shared between processes.");
     app.add_option("--ranks", ranks, "How many ranks share the Transformer's batch");
-    auto* compare =
+    const Option compare =
         app.add_option("--compare", runs, "Instead, compare two folders of clearhead train")
-            ->expected(2);
-    app.add_option("--figures", figures, "Write their curves to this folder")->needs(compare);
+            .expected(2);
+    app.add_option("--figures", figures, "Write their curves to this folder").needs(compare);
     app.footer("Examples:\n  ch27 --ranks 7\n  ch27 --compare runs/one runs/two");
 
     return run_program(app, argc, argv, [&] {

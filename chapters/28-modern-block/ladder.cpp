@@ -47,7 +47,7 @@ void climb(std::vector<Rung>& rungs, const example::Splits& text, Size steps, Si
         for (const auto& [name, value] : rung.flags) {
             set_setting(recipe, name, value);
         }
-        const auto [model, state] = train_model(
+        const auto [model, state, used, folder] = train_model(
             {.recipe = recipe, .train = text.train, .valid = text.valid, .hooks = {.quiet = true}});
         rung.parameters = model.model().parameters().count();
         rung.cached = cached_numbers(recipe.model.layer, recipe.model.decoder_layers);

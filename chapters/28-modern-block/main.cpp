@@ -33,15 +33,15 @@ void run_experiment(const example::Experiment& experiment, const std::string& da
 }  // namespace
 
 int main(int argc, char** argv) {
-    CLI::App app("Chapter 28: from the paper's layer to Llama's, one change at a time.");
+    CommandLine app("Chapter 28: from the paper's layer to Llama's, one change at a time.");
     example::Experiment experiment;
     std::string data;
     Size steps = 400;
     experiment.add_options(app, "Train each model with three seeds");
     app.add_option("--data", data, "A German-English corpus with Multi30k's file names");
     app.add_option("--steps", steps, "Train each model for this many steps")
-        ->check(CLI::Range(5, 100'000))
-        ->capture_default_str();
+        .within(5, 100'000)
+        .show_default();
     app.footer("Example: ch28 --full");
     return run_program(app, argc, argv, [&] {
         experiment.prepare();

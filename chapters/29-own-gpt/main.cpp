@@ -16,6 +16,7 @@
 #include "clearhead/runs/fitting.hpp"
 #include "clearhead/runs/recipe_files.hpp"
 #include "clearhead/tensor/error.hpp"
+#include "clearhead/text/windows.hpp"
 #include "common/experiment.hpp"
 #include "program/program.hpp"
 
@@ -62,8 +63,10 @@ std::vector<std::string> lines_of(const std::string& text) {
 }
 
 void show_training(const Options& options, const Documents& text, const Recipe& recipe) {
-    const auto [model, state] =
+    const TrainedModel trained =
         train_model({.recipe = recipe, .train = text.train, .valid = text.valid});
+    const TextModel& model = trained.model;
+    const TrainingState& state = trained.state;
     print_heading("Training");
     print_table(
         {{"bytes", "held out", "vocabulary", "parameters", "steps", "bits per byte"},
@@ -101,13 +104,12 @@ void run_experiment(const Options& options) {
 }  // namespace
 
 int main(int argc, char** argv) {
-    CLI::App app("Chapter 29: a GPT that learns from a text file, or from this book.");
+    CommandLine app("Chapter 29: a GPT that learns from a text file, or from this book.");
     Options options;
     options.experiment.add_options(app, "End with the scaling experiment");
     app.add_option("--text", options.files, "Files to learn from (default: the book's pages)");
     app.add_option("--prompt", options.prompt, "How the model's text begins");
-    app.add_option("--steps", options.steps, "Train for this many steps")
-        ->check(CLI::Range(1, 1'000'000));
+    app.add_option("--steps", options.steps, "Train for this many steps").within(1, 1'000'000);
     app.footer("Example: ch29 --text poems.txt --prompt \"The sea\"");
     return run_program(app, argc, argv, [&] {
         options.experiment.prepare();

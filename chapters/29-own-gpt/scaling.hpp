@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "clearhead/runs/run.hpp"
+#include "clearhead/text/hold_out.hpp"
 #include "clearhead/text/windows.hpp"
 #include "common/tables.hpp"
 

@@ -87,13 +87,13 @@ void show_decoder(const std::string& folder, const std::string& text, Size layer
 }  // namespace
 
 int main(int argc, char** argv) {
-    CLI::App app("Chapter 30: other people's weights, in our own layers.");
+    CommandLine app("Chapter 30: other people's weights, in our own layers.");
     std::vector<std::string> folders;
     std::string text = "The cat sat on the";
     Size layer = 0;
     app.add_option("--model", folders, "Folders to compare. The first also reads the text");
-    app.add_option("--text", text, "What it reads")->capture_default_str();
-    app.add_option("--layer", layer, "Whose first head is shown")->capture_default_str();
+    app.add_option("--text", text, "What it reads").show_default();
+    app.add_option("--layer", layer, "Whose first head is shown").show_default();
     app.footer("Example: ch30 --model \"$(./run model gpt2)\" --text \"A stitch in time\"");
     return run_program(app, argc, argv, [&] {
         if (folders.empty()) {

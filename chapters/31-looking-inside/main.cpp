@@ -69,20 +69,20 @@ Canvas run_experiment(const std::string& name, const TextModel& model, const Opt
                                                        : captions(model, options.captions));
 }
 
-void declare(CLI::App& app, Options& options) {
+void declare(CommandLine& app, Options& options) {
     app.add_option("experiments", options.experiments, "Which to run")
-        ->check(CLI::IsMember({"neighbours", "lens", "knock-out", "induction", "it"}))
-        ->capture_default_str();
+        .one_of({"neighbours", "lens", "knock-out", "induction", "it"})
+        .show_default();
     app.add_option("--model", options.model, "A model's folder, if not the shipped translator");
-    app.add_option("--words", options.words, "Whose neighbours are found")->capture_default_str();
-    auto* text = app.add_option("--text", options.text, "A sentence for lens and knock-out");
+    app.add_option("--words", options.words, "Whose neighbours are found").show_default();
+    const Option text = app.add_option("--text", options.text, "A sentence for lens and knock-out");
     app.add_option("--captions", options.captions, "How many captions knock-out is scored on")
-        ->check(CLI::Range(1, 1000))
-        ->excludes(text)
-        ->capture_default_str();
+        .within(1, 1000)
+        .excludes(text)
+        .show_default();
     app.add_option("--adjectives", options.adjectives, "One for the animal, one for the street")
-        ->expected(2)
-        ->capture_default_str();
+        .expected(2)
+        .show_default();
     app.add_option("--seed", options.seed, "Decides the random tokens and the controls");
     app.add_option("--figures", options.figures, "Write the pictures into this folder");
     app.footer(
@@ -94,7 +94,7 @@ void declare(CLI::App& app, Options& options) {
 }  // namespace
 
 int main(int argc, char** argv) {
-    CLI::App app("Chapter 31: five experiments on the inside of a trained model.");
+    CommandLine app("Chapter 31: five experiments on the inside of a trained model.");
     Options options;
     declare(app, options);
     return run_program(app, argc, argv, [&] {

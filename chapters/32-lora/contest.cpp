@@ -10,6 +10,7 @@
 #include "clearhead/runs/recipe_files.hpp"
 #include "clearhead/runs/run.hpp"
 #include "clearhead/runs/transfer.hpp"
+#include "clearhead/text/hold_out.hpp"
 #include "clearhead/text/windows.hpp"
 #include "common/own_process.hpp"
 

@@ -23,27 +23,23 @@ void show_contest(const ch32::Contest& contest) {
 }  // namespace
 
 int main(int argc, char** argv) {
-    CLI::App app("Chapter 32: LoRA, which teaches a large model something new in a small file.");
+    CommandLine app("Chapter 32: LoRA, which teaches a large model something new in a small file.");
     ch32::Contest contest;
-    auto* model =
+    const Option model =
         app.add_option("--model", contest.model, "A language model, to train in three ways")
-            ->check(CLI::ExistingDirectory);
-    auto* text = app.add_option("--text", contest.text, "What it learns")->check(CLI::ExistingFile);
-    model->needs(text);
-    text->needs(model);
+            .existing_folder();
+    const Option text = app.add_option("--text", contest.text, "What it learns").existing_file();
+    model.needs(text);
+    text.needs(model);
     app.add_option("--other", contest.others, "Texts on which to measure forgetting")
-        ->check(CLI::ExistingFile);
+        .existing_file();
     app.add_option("--out", contest.runs, "Where the three runs go, in place of any earlier ones")
-        ->capture_default_str();
-    app.add_option("--steps", contest.steps, "For each way")
-        ->check(CLI::Range(1, 100'000))
-        ->capture_default_str();
-    app.add_option("--rank", contest.rank, "Of the adapter")
-        ->check(CLI::Range(1, 1024))
-        ->capture_default_str();
+        .show_default();
+    app.add_option("--steps", contest.steps, "For each way").within(1, 100'000).show_default();
+    app.add_option("--rank", contest.rank, "Of the adapter").within(1, 1024).show_default();
     app.add_option("--rate", contest.rate, "The learning rate of the other two ways")
-        ->check(CLI::Range(1e-9, 1.0))
-        ->capture_default_str();
+        .within(1e-9, 1.0)
+        .show_default();
     app.footer("Example: ch32 --model \"$(./run model gpt2)\" --text book.txt --other LICENSE");
     return run_program(app, argc, argv, [&] {
         if (!contest.model.empty()) {

@@ -28,16 +28,15 @@ void show_costs(const example::Experiment& experiment, Size longest) {
 }  // namespace
 
 int main(int argc, char** argv) {
-    CLI::App app("Chapter 33: exact attention, a tile at a time.");
+    CommandLine app("Chapter 33: exact attention, a tile at a time.");
     example::Experiment experiment;
     std::string scores = "14 12";
     Size longest = 2048;
-    app.add_option("--scores", scores, "The two scores of the worked example")
-        ->capture_default_str();
+    app.add_option("--scores", scores, "The two scores of the worked example").show_default();
     app.add_flag("--by-hand", experiment.by_hand, "Show only that, and measure nothing");
     app.add_option("--longest", longest, "The most tokens to measure; 16384 needs 2.2 GB")
-        ->check(CLI::Range(256, 16'384))
-        ->capture_default_str();
+        .within(256, 16'384)
+        .show_default();
     app.add_option("--out,--figures", experiment.out,
                    "Write the tables and plots into this folder");
     app.footer("Examples: ch33 --by-hand --scores \"1000 998\"\n          ch33 --longest 8192");

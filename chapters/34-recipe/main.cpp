@@ -54,17 +54,14 @@ Series fate(Size rounds) {
 }  // namespace
 
 int main(int argc, char** argv) {
-    CLI::App app("Chapter 34: Muon's step, and the disagreement of two passes.");
+    CommandLine app("Chapter 34: Muon's step, and the disagreement of two passes.");
     std::string gradient = "31 17; 17 31";
     std::string logits = "1.386294 0; 0 0";
     Size rounds = 4;
     std::string figures;
-    app.add_option("--gradient", gradient, "A matrix to orthogonalise")->capture_default_str();
-    app.add_option("--rounds", rounds, "How many rounds")
-        ->check(CLI::Range(1, 100))
-        ->capture_default_str();
-    app.add_option("--logits", logits, "A row of logits for each of two passes")
-        ->capture_default_str();
+    app.add_option("--gradient", gradient, "A matrix to orthogonalise").show_default();
+    app.add_option("--rounds", rounds, "How many rounds").within(1, 100).show_default();
+    app.add_option("--logits", logits, "A row of logits for each of two passes").show_default();
     app.add_option("--figures", figures, "Write the plot into this folder");
     app.footer("Example: ch34 --gradient \"100 0; 0 1\" --rounds 5");
     return run_program(app, argc, argv, [&] {

@@ -10,14 +10,14 @@
 
 namespace clearhead::example {
 
-void Experiment::add_options(CLI::App& app, const std::string& what_full_does) {
+void Experiment::add_options(CommandLine& app, const std::string& what_full_does) {
     app.add_option("--seed", seed, "Decides the data, the first weights and the batches")
-        ->check(CLI::Range(0, 1'000'000'000));
-    app.add_option("--threads", threads, "Threads; 0 for all cores")->check(CLI::Range(0, 1024));
+        .within(0, 1'000'000'000);
+    app.add_option("--threads", threads, "Threads; 0 for all cores").within(0, 1024);
     app.add_option("--out,--figures", out, "Write the tables and plots into this folder");
-    auto* long_run = app.add_flag("--full", full, what_full_does);
+    const Option long_run = app.add_flag("--full", full, what_full_does);
     app.add_flag("--by-hand", by_hand, "Show only the worked example, and train nothing")
-        ->excludes(long_run);
+        .excludes(long_run);
 }
 
 void Experiment::prepare() const {

@@ -7,10 +7,7 @@
 
 #include "clearhead/tensor/types.hpp"
 #include "clearhead/text/corpus.hpp"
-
-namespace CLI {  // NOLINT(readability-identifier-naming): CLI11's name
-class App;
-}
+#include "program/command_line.hpp"
 
 namespace clearhead::example {
 
@@ -23,7 +20,7 @@ struct Experiment {
     bool by_hand = false;  ///< Show only the worked example.
 
     /// Declares the flags. `app` writes into this object when it parses.
-    void add_options(CLI::App& app, const std::string& what_full_does);
+    void add_options(CommandLine& app, const std::string& what_full_does);
 
     /// Makes the folder, so that a bad one is refused before any training, and tunes malloc.
     void prepare() const;

@@ -5,12 +5,12 @@
 
 namespace clearhead::example {
 
-InputOptions::InputOptions(CLI::App& app, const std::string& default_words)
+InputOptions::InputOptions(CommandLine& app, const std::string& default_words)
     : words_{default_words} {
-    CLI::Option* words =
+    Option words =
         app.add_option("words", words_, "Your own words, in place of \"" + default_words + "\"");
     app.add_option("--x", numbers_, "Your own X, four numbers a row: \"1 0 2 1; 0 1 1 -1\"")
-        ->excludes(words);
+        .excludes(words);
 }
 
 Input InputOptions::read() const {

@@ -22,7 +22,7 @@ struct Input {
 class InputOptions {
   public:
     /// `app` writes into this object when it parses, so the object cannot be copied.
-    explicit InputOptions(CLI::App& app, const std::string& default_words = "Thinking Machines");
+    explicit InputOptions(CommandLine& app, const std::string& default_words = "Thinking Machines");
     InputOptions(const InputOptions&) = delete;
     InputOptions& operator=(const InputOptions&) = delete;
 

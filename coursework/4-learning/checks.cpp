@@ -80,7 +80,7 @@ CHECK_EXERCISE("loss", "the prediction 0.1, 0.2, 0.7, when class 2 is right") {
 }
 
 CHECK_EXERCISE("loss", "the targets 2, padding and 1, with a divisor of 2") {
-    const auto [loss, slope] = loss_of(three_classes(3), {2, pad_id, 1}, {}, 2);
+    const auto [loss, slope] = loss_of(three_classes(3), {2, pad_id, 1}, {.padding = true}, 2);
     expect("The loss", loss, numbers({0.9831}),  // −(log 0.7 + log 0.2) / 2
            {{numbers({2.1343}), "the padding's row is counted"},
             {numbers({1.9661}), "the divisor is not applied"}});

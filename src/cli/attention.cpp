@@ -6,8 +6,10 @@
 
 #include "clearhead/formats/model_files.hpp"
 #include "clearhead/formats/text_files.hpp"
+#include "clearhead/report/terminal.hpp"
 #include "clearhead/report/viewer.hpp"
 #include "clearhead/tensor/error.hpp"
+#include "clearhead/text/sentences.hpp"
 #include "clearhead/text/unicode.hpp"
 #include "cli/commands.hpp"
 #include "cli/notes.hpp"
@@ -17,7 +19,7 @@ namespace {
 
 struct AttentionOptions {
     std::string model;
-    std::string sentence;
+    std::optional<std::string> sentence;
     std::optional<std::string> target;
     std::string out;
     BeamSettings beam;
@@ -28,8 +30,9 @@ std::string read_argument(const std::string& text, const std::string& name) {
     return normalise(join_lines(split_lines(text, name)));
 }
 
-void write_translation(const Translator& translator, const AttentionOptions& options) {
-    const std::string sentence = read_argument(options.sentence, "the sentence");
+void write_translation(const Translator& translator, const std::string& given,
+                       const AttentionOptions& options) {
+    const std::string sentence = read_argument(given, "the sentence");
     const Ids source = translator.encode(sentence);
     require(source.size() > 1, "the sentence is blank");  // 1 is the end token alone
     const Ids target =
@@ -37,39 +40,44 @@ void write_translation(const Translator& translator, const AttentionOptions& opt
                        : translator.translate_ids(source, options.beam);
     const AttentionView view = view_attention(translator, sentence, target);
     write_file(options.out, to_html(view));
-    fmt::print("{}\n", view.translation);
+    print_text(view.translation + "\n");
+    if (!translator.model.experience.paragraphs && split_sentences(sentence).size() > 1) {
+        tell(
+            "note: the page shows the model reading several sentences at once; translate gives it "
+            "one at a time");
+    }
     Notes(translator).consider(1, sentence, translator.spell(target));
 }
 
 void run_attention(const AttentionOptions& options) {
     require_page_replaceable(options.out);
-    const TextModel model = with_tokenizer(load_network(options.model), options.model);
+    const std::string sentence = text_argument(options.sentence, "the sentence");
+    const TextModel model = open_model(options.model);
+    model.reader();  // refuses a model that has no tokeniser
     if (const auto* network = std::get_if<Transformer>(&model.network)) {
-        write_translation({*network, model.tokenizer}, options);
+        write_translation({*network, model.tokenizer}, sentence, options);
     } else {
         require(!options.target,
                 "a single stack has no --target; put all the text in the sentence");
-        require(is_utf8(options.sentence), "the sentence is not valid UTF-8");
-        write_file(options.out, to_html(view_stack_attention(model, options.sentence)));
+        write_file(options.out, to_html(view_stack_attention(model, sentence)));
     }
-    fmt::print(stderr, "wrote {}; open it in a browser\n", options.out);
+    tell("wrote {}; open it in a browser", options.out);
 }
 
 }  // namespace
 
-void add_attention(CLI::App& app) {
+void add_attention(CommandLine& app) {
     const auto options = std::make_shared<AttentionOptions>();
-    CLI::App& command =
-        *app.add_subcommand("attention", "Write a web page of one sentence's attention weights");
-    command
-        .add_option("sentence", options->sentence,
-                    "The source, or a single stack's text, in quotes")
-        ->required();
+    CommandLine command =
+        app.add_subcommand("attention", "Write a web page of one sentence's attention weights");
+    command.add_option("sentence", options->sentence,
+                       "The source, or a single stack's text, in quotes (default: standard input)");
     add_model_option(command, options->model);
     add_out_option(command, options->out, "FILE", "The HTML file to write");
     add_search_options(command, options->beam);
     command.add_option("--target", options->target, "Show this translation, not the model's own")
-        ->excludes("--beam", "--max-tokens");
+        .excludes("--beam")
+        .excludes("--max-tokens");
     command.footer(R"(Prints any translation. The page shows encoder, decoder and cross-attention
 for every layer and head, and needs no other file and no network.
 

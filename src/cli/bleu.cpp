@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "clearhead/formats/text_files.hpp"
+#include "clearhead/report/terminal.hpp"
 #include "clearhead/tensor/error.hpp"
 #include "clearhead/text/unicode.hpp"
 #include "cli/commands.hpp"
@@ -14,6 +15,7 @@ namespace {
 
 struct BleuCommandOptions {
     std::string reference;
+    std::string encoding;
     std::string tokenize = "13a";
     bool lowercase = false;
     bool json = false;
@@ -46,19 +48,19 @@ bool looks_tokenised(const Lines& lines) {
 
 void give_hints(const Lines& hypotheses, const Lines& references, BleuTokens tokens) {
     if (tokens != BleuTokens::characters && has_almost_no_spaces(references)) {
-        fmt::print(stderr,
-                   "note: the reference has almost no spaces, so there are few words to "
-                   "match; for Chinese, Japanese or Thai, add --tokenize char\n");
+        tell(
+            "note: the reference has almost no spaces, so there are few words to "
+            "match; for Chinese, Japanese or Thai, add --tokenize char");
     } else if (tokens == BleuTokens::mteval_13a &&
                (looks_tokenised(hypotheses) || looks_tokenised(references))) {
-        fmt::print(stderr,
-                   "note: most lines end in \" .\", as tokenised text does; if both texts "
-                   "are tokenised, add --tokenize none\n");
+        tell(
+            "note: most lines end in \" .\", as tokenised text does; if both texts "
+            "are tokenised, add --tokenize none");
     }
 }
 
 void run_bleu(const BleuCommandOptions& options) {
-    const Lines references = read_lines(options.reference);
+    const Lines references = read_lines(options.reference, options.encoding);
     const Lines hypotheses = read_standard_input();
     require(hypotheses.size() == references.size(), "standard input has {} lines, but {} has {}",
             hypotheses.size(), options.reference, references.size());
@@ -71,19 +73,21 @@ void run_bleu(const BleuCommandOptions& options) {
 
 }  // namespace
 
-void add_bleu(CLI::App& app) {
+void add_bleu(CommandLine& app) {
     const auto options = std::make_shared<BleuCommandOptions>();
-    CLI::App& command =
-        *app.add_subcommand("bleu", "Corpus BLEU of the translations on standard input");
+    CommandLine command =
+        app.add_subcommand("bleu", "Corpus BLEU of the translations on standard input");
     command.add_option("reference", options->reference, "The right translations, one a line")
-        ->type_name("FILE")
-        ->required();
+        .type_name("FILE")
+        .required();
     command.add_flag("--lowercase", options->lowercase, "Ignore case");
     command
         .add_option("--tokenize", options->tokenize,
                     "none for text that is tokenised already, and char for text without spaces")
-        ->check(CLI::IsMember({"13a", "none", "char"}))
-        ->capture_default_str();
+        .one_of({"13a", "none", "char"})
+        .show_default();
+    add_encoding_option(command, options->encoding)
+        .description("What the reference is in, as iconv names it (default: UTF-8)");
     command.add_flag("--json", options->json, "Print JSON");
     command.footer(R"(Examples:
   clearhead translate < data/captions/test.de | clearhead bleu data/captions/test.en

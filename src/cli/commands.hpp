@@ -2,39 +2,47 @@
 /// The subcommands. Each function declares one, with the code that runs when it is chosen.
 #pragma once
 
-#include <CLI/CLI.hpp>
+#include <optional>
 #include <string>
 
 #include "clearhead/decode/beam.hpp"
+#include "program/command_line.hpp"
 
 namespace clearhead::cli {
 
-void add_train(CLI::App& app);
-void add_sweep(CLI::App& app);
-void add_translate(CLI::App& app);
-void add_generate(CLI::App& app);
-void add_fill(CLI::App& app);
-void add_tokenize(CLI::App& app);
-void add_score(CLI::App& app);
-void add_bleu(CLI::App& app);
-void add_attention(CLI::App& app);
-void add_compact(CLI::App& app);
-void add_export(CLI::App& app);
+void add_train(CommandLine& app);
+void add_sweep(CommandLine& app);
+void add_translate(CommandLine& app);
+void add_generate(CommandLine& app);
+void add_fill(CommandLine& app);
+void add_tokenize(CommandLine& app);
+void add_score(CommandLine& app);
+void add_bleu(CommandLine& app);
+void add_attention(CommandLine& app);
+void add_compact(CommandLine& app);
+void add_export(CommandLine& app);
 
 /// `--model DIR`, which defaults to the shipped model.
-void add_model_option(CLI::App& command, std::string& folder);
+void add_model_option(CommandLine& command, std::string& folder);
 
 /// `--model DIR`, which is required.
-void add_required_model(CLI::App& command, std::string& folder, const char* help);
+void add_required_model(CommandLine& command, std::string& folder, const char* help);
 
 /// `--out`, which is required. An empty name, as an unset shell variable gives, is refused.
-void add_out_option(CLI::App& command, std::string& name, const char* type, const char* help);
+void add_out_option(CommandLine& command, std::string& name, const char* type, const char* help);
+
+/// `--encoding NAME`.
+Option add_encoding_option(CommandLine& command, std::string& encoding);
+
+/// The text of an argument. If there is none, or it is `-`, that of standard input without its last
+/// line break. `name` is for errors.
+std::string text_argument(const std::optional<std::string>& given, const std::string& name);
 
 /// `--beam` and `--max-tokens`.
-void add_search_options(CLI::App& command, BeamSettings& beam);
+void add_search_options(CommandLine& command, BeamSettings& beam);
 
 /// `--threads N`, which defaults to all cores.
-void add_threads_option(CLI::App& command, Size& threads);
+void add_threads_option(CommandLine& command, Size& threads);
 
 /// Warns on standard error if matrix products will be needlessly slow.
 void warn_about_blas();

@@ -1,49 +1,67 @@
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "clearhead/decode/translator.hpp"
 #include "clearhead/formats/model_files.hpp"
+#include "clearhead/formats/text_files.hpp"
 #include "clearhead/platform/machine.hpp"
+#include "clearhead/platform/os.hpp"
+#include "clearhead/report/terminal.hpp"
+#include "clearhead/tensor/error.hpp"
+#include "clearhead/text/unicode.hpp"
 #include "cli/commands.hpp"
 
 namespace clearhead::cli {
 
-void add_model_option(CLI::App& command, std::string& folder) {
+void add_model_option(CommandLine& command, std::string& folder) {
     folder = shipped_model_folder().string();
     command
         .add_option("--model", folder, "Model folder (default: the shipped German-English model)")
-        ->type_name("DIR");
+        .type_name("DIR");
 }
 
-void add_required_model(CLI::App& command, std::string& folder, const char* help) {
-    command.add_option("--model", folder, help)
-        ->type_name("DIR")
-        ->required()
-        ->check(CLI::ExistingDirectory);
+void add_required_model(CommandLine& command, std::string& folder, const char* help) {
+    command.add_option("--model", folder, help).type_name("DIR").required().existing_folder();
 }
 
-void add_out_option(CLI::App& command, std::string& name, const char* type, const char* help) {
-    const auto filled = [](const std::string& text) { return text.empty() ? "it is empty" : ""; };
-    command.add_option("--out", name, help)->type_name(type)->required()->check(filled);
+void add_out_option(CommandLine& command, std::string& name, const char* type, const char* help) {
+    command.add_option("--out", name, help).type_name(type).required().not_empty();
 }
 
-void add_search_options(CLI::App& command, BeamSettings& beam) {
+Option add_encoding_option(CommandLine& command, std::string& encoding) {
+    return command
+        .add_option("--encoding", encoding,
+                    "What the text is in, as iconv names it (default: UTF-8)")
+        .type_name("NAME");
+}
+
+std::string text_argument(const std::optional<std::string>& given, const std::string& name) {
+    if (given && *given != "-") {
+        require(is_utf8(*given), "{} is not valid UTF-8", name);
+        return *given;
+    }
+    if (detail::terminal_width(stdin)) {
+        tell("Type {}, and then Ctrl-D on a line of its own.", name);
+    }
+    return fmt::format("{}", fmt::join(read_standard_input(), "\n"));
+}
+
+void add_search_options(CommandLine& command, BeamSettings& beam) {
     command.add_option("--beam", beam.width, "Beam width; 1 is greedy decoding")
-        ->check(CLI::Range(1, static_cast<int>(beam_limit)))
-        ->capture_default_str();
+        .within(1, static_cast<int>(beam_limit))
+        .show_default();
     command
         .add_option("--max-tokens", beam.max_tokens,
                     "The longest translation (default: by the lengths that training saw)")
-        ->check(CLI::Range(1, 1000000));
+        .within(1, 1000000);
 }
 
-void add_threads_option(CLI::App& command, Size& threads) {
-    command.add_option("--threads", threads, "Threads (default: all cores)")
-        ->check(CLI::Range(0, 1024));
+void add_threads_option(CommandLine& command, Size& threads) {
+    command.add_option("--threads", threads, "Threads (default: all cores)").within(0, 1024);
 }
 
 void warn_about_blas() {
     if (const auto warning = blas_warning()) {
-        fmt::print(stderr, "warning: {}\n", *warning);
+        tell("warning: {}", *warning);
     }
 }
 

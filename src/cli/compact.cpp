@@ -1,7 +1,5 @@
 #include <memory>
 
-#include "clearhead/formats/adapter_folder.hpp"
-#include "clearhead/formats/import/published.hpp"
 #include "clearhead/formats/model_folder.hpp"
 #include "clearhead/platform/replacing.hpp"
 #include "clearhead/tensor/error.hpp"
@@ -17,18 +15,19 @@ struct CompactOptions {
 
 void run_compact(const CompactOptions& options) {
     require_new_folder(options.out);
-    require(!is_published(base_of(options.model)),
+    const ModelFolder folder = read_model_folder(options.model);
+    require(!folder.published,
             "{} is a published model or rests on one, and compact copies only those that Clearhead "
             "trained",
             options.model);
-    save_text_model(open_model(options.model), options.out, Precision::half);
+    save_text_model(merged(folder), options.out, Precision::half);
 }
 
 }  // namespace
 
-void add_compact(CLI::App& app) {
+void add_compact(CommandLine& app) {
     const auto options = std::make_shared<CompactOptions>();
-    CLI::App& command = *app.add_subcommand(
+    CommandLine command = app.add_subcommand(
         "compact", "Copy a model in half precision and without its checkpoint, for sharing");
     add_model_option(command, options->model);
     add_out_option(command, options->out, "DIR", "A new folder");

@@ -1,10 +1,10 @@
+#include <algorithm>
 #include <memory>
 
-#include "clearhead/formats/adapter_folder.hpp"
-#include "clearhead/formats/import/published.hpp"
 #include "clearhead/formats/model_files.hpp"
 #include "clearhead/formats/peft.hpp"
 #include "clearhead/formats/pytorch.hpp"
+#include "clearhead/formats/tensor_reader.hpp"
 #include "clearhead/platform/replacing.hpp"
 #include "cli/commands.hpp"
 
@@ -16,28 +16,40 @@ struct ExportOptions {
     std::string out;
 };
 
-/// Any adapter but one on our own translator, which is merged and written whole.
-bool is_for_peft(const Path& model) {
-    return adaptation_in(model) &&
-           (is_published(base_of(model)) ||
-            open_model(model).architecture() != Architecture::encoder_decoder);
+bool is_export(const Path& file) {
+    try {
+        const TensorReader reader(file);
+        const auto is_ours = [](const StoredTensor& t) {
+            return t.name == "source_embedding.weight";
+        };
+        return reader.metadata().contains("crc32") &&
+               std::ranges::any_of(reader.tensors(), is_ours);
+    } catch (const Error&) {
+        return false;
+    }
 }
 
+/// An adapter on our own translator is merged and written whole. Any other is for PEFT.
 void run_export(const ExportOptions& options) {
-    if (is_for_peft(options.model)) {
+    const ModelFolder folder = read_model_folder(options.model);
+    const bool translates = folder.whole.architecture() == Architecture::encoder_decoder;
+    if (folder.adaptation && (folder.published || !translates)) {
         require_new_folder(options.out);
-        export_to_peft(options.model, options.out);
+        export_to_peft(folder, options.out);
         return;
     }
-    require_replaceable(options.out, ".safetensors", "source_embedding.weight");
-    write_safetensors(options.out, pytorch_weights(load_model(options.model)));
+    require(translates,
+            "{} describes a model that is {}, but here the architecture must be encoder-decoder",
+            options.model, architecture_choices.name(folder.whole.architecture()));
+    require_replaceable(options.out, is_export);
+    write_safetensors(options.out, pytorch_weights(std::get<Transformer>(merged(folder).network)));
 }
 
 }  // namespace
 
-void add_export(CLI::App& app) {
+void add_export(CommandLine& app) {
     const auto options = std::make_shared<ExportOptions>();
-    CLI::App& command = *app.add_subcommand(
+    CommandLine command = app.add_subcommand(
         "export", "Write a translator for torch.nn.Transformer, or an adapter for PEFT");
     add_model_option(command, options->model);
     add_out_option(command, options->out, "PATH",

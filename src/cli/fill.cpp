@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
+#include <cctype>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "clearhead/decode/sampling.hpp"
@@ -14,20 +16,25 @@ namespace {
 
 struct FillOptions {
     std::string model;
-    std::string text;
+    std::optional<std::string> text;
     Size count = 5;
 };
 
-/// The token without the mark of a word's beginning.
+/// The token without the mark of a word's beginning. An ending has BERT's mark instead, as in
+/// ##ing.
 std::string shown(const Tokenizer& tokenizer, TokenId id) {
     const std::string piece = id < tokenizer.size() ? tokenizer.piece(id) : "<mask>";
     const std::string space = "▁";
-    return piece.starts_with(space) && piece != space ? piece.substr(space.size()) : piece;
+    if (piece.starts_with(space)) {
+        return piece == space ? piece : piece.substr(space.size());
+    }
+    const bool is_sign = piece.empty() || std::ispunct(static_cast<unsigned char>(piece[0])) != 0;
+    return is_sign ? piece : "##" + piece;
 }
 
 void run_fill(const FillOptions& options) {
     const TextModel model = open_model(options.model);
-    const Matrix p = fill_blanks(model, options.text);
+    const Matrix p = fill_blanks(model, text_argument(options.text, "the text"));
     for (Size blank = 0; blank < rows(p); ++blank) {
         fmt::print("{}", blank > 0 ? "\n" : "");
         for (const TokenId id : likeliest(row(p, blank), options.count)) {
@@ -38,14 +45,15 @@ void run_fill(const FillOptions& options) {
 
 }  // namespace
 
-void add_fill(CLI::App& app) {
+void add_fill(CommandLine& app) {
     const auto options = std::make_shared<FillOptions>();
-    CLI::App& command = *app.add_subcommand("fill", "Show the likeliest tokens for each [MASK]");
-    command.add_option("text", options->text, "A text with [MASK] in it, in quotes")->required();
+    CommandLine command = app.add_subcommand("fill", "Show the likeliest tokens for each [MASK]");
+    command.add_option("text", options->text,
+                       "A text with [MASK] in it, in quotes (default: standard input)");
     add_required_model(command, options->model, "An encoder-only model, ours or published");
     command.add_option("--top-k", options->count, "How many tokens to show")
-        ->check(CLI::Range(1, 1000000))
-        ->capture_default_str();
+        .within(1, 1000000)
+        .show_default();
     command.footer(
         R"help(Prints a token and its probability on each line, best first, with an empty line between blanks.
 

@@ -8,11 +8,10 @@
 #include <utility>
 
 #include "clearhead/decode/generation.hpp"
-#include "clearhead/formats/adapter_folder.hpp"
 #include "clearhead/formats/import/published.hpp"
 #include "clearhead/formats/model_folder.hpp"
+#include "clearhead/report/terminal.hpp"
 #include "clearhead/tensor/error.hpp"
-#include "clearhead/text/unicode.hpp"
 #include "cli/commands.hpp"
 
 namespace clearhead::cli {
@@ -20,7 +19,7 @@ namespace {
 
 struct GenerateOptions {
     std::string model;
-    std::string prompt;
+    std::optional<std::string> prompt;
     Generation how;
     std::optional<double> temperature;
     bool chat = false;
@@ -31,60 +30,59 @@ void run_generate(const GenerateOptions& options) {
     Generation how = options.how;
     require(how.beam == 0 || options.temperature.value_or(0) == 0,
             "a beam draws nothing, so it takes no --temperature");
-    require(is_utf8(options.prompt), "the prompt is not valid UTF-8");
-    const std::string prompt =
-        options.chat ? chat_prompt(base_of(options.model), options.prompt) : options.prompt;
-    const TextModel model = open_model(options.model);
+    const std::string prompt = text_argument(options.prompt, "the prompt");
+    const ModelFolder folder = read_model_folder(options.model);
+    const TextModel model = merged(folder);
     const bool answers = model.architecture() == Architecture::encoder_decoder;
     const bool draws = how.sampling.top_k > 0 || how.sampling.top_p < 1;
     how.sampling.temperature = options.temperature.value_or(answers && !draws ? 0 : 0.8);
-    how.laid_out = options.chat;
-    how.show = [](std::string_view text) { fmt::print("{}", text); };
+    how.show = print_text;
     how.notice = [&model, told = false](Size dropped) mutable {
         if (!std::exchange(told, true)) {
-            fmt::print(stderr,
-                       "\nnote: the context holds {} tokens, so the oldest {} are dropped, and the "
-                       "older half whenever it is full again\n",
-                       std::get<DecoderOnly>(model.network).config().max_length, dropped);
+            tell(
+                "\nnote: the context holds {} tokens, so the oldest {} are dropped, and up "
+                "to an eighth more whenever it is full again",
+                std::get<DecoderOnly>(model.network).config().max_length, dropped);
         }
     };
     const auto start = std::chrono::steady_clock::now();
-    const Generated written = generate(model, prompt, how);
+    const Generated written =
+        options.chat ? reply(model, chat_prompt(folder.base, model.reader(), prompt), how)
+                     : generate(model, prompt, how);
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     fmt::print("\n");
     if (options.time) {
-        fmt::print(stderr, "wrote {} tokens in {:.3f} s\n", written.tokens.size(), taken.count());
+        tell("wrote {} tokens in {:.3f} s", written.tokens.size(), taken.count());
     }
     if (!written.ended && (answers || options.chat)) {
-        fmt::print(stderr, "note: the answer was cut off after {} tokens; see --tokens\n",
-                   written.tokens.size());
+        tell("note: the answer was cut off after {} tokens; see --tokens", written.tokens.size());
     }
 }
 
 }  // namespace
 
-void add_generate(CLI::App& app) {
+void add_generate(CommandLine& app) {
     const auto options = std::make_shared<GenerateOptions>();
     Generation& how = options->how;
-    CLI::App& command = *app.add_subcommand("generate", "Continue or answer a prompt");
-    command.add_option("prompt", options->prompt, "How the text begins, in quotes");
+    CommandLine command = app.add_subcommand("generate", "Continue or answer a prompt");
+    command.add_option("prompt", options->prompt,
+                       "How the text begins, in quotes (default: standard input)");
     add_required_model(command, options->model,
                        "A decoder or an encoder-decoder, ours or published");
     command.add_option("--tokens", how.tokens, "The most tokens to write")
-        ->check(CLI::Range(1, 1000000))
-        ->capture_default_str();
-    command
-        .add_option("--temperature", options->temperature,
-                    "Divides the logits; 0 is greedy (default: 0.8; 0 for an encoder-decoder "
-                    "without --top-k or --top-p)")
-        ->check(CLI::NonNegativeNumber);
+        .within(1, 1000000)
+        .show_default();
+    command.add_option("--temperature", options->temperature,
+                       "Divides the logits; 0 is greedy (default: 0.8; 0 for an encoder-decoder "
+                       "without --top-k or --top-p)");
     command.add_option("--top-k", how.sampling.top_k, "Draw from only this many tokens");
     command.add_option("--top-p", how.sampling.top_p,
                        "Draw from the likeliest tokens that have this probability together");
-    command.add_option("--seed", how.seed, "Decides the draws")->capture_default_str();
+    command.add_option("--seed", how.seed, "Decides the draws").show_default();
     command.add_option("--beam", how.beam, "Search with a beam of this width, and draw nothing")
-        ->check(CLI::Range(1, static_cast<int>(beam_limit)))
-        ->excludes("--top-k", "--top-p");
+        .within(1, static_cast<int>(beam_limit))
+        .excludes("--top-k")
+        .excludes("--top-p");
     command.add_flag("--chat", options->chat,
                      "Lay the prompt out as a user's message to a chat model");
     add_threads_option(command, how.threads);

@@ -6,10 +6,9 @@
 int main(int argc, char** argv) {
     using namespace clearhead;
     keep_freed_memory();
-    CLI::App app("Train and run Transformers.", "clearhead");
-    app.set_version_flag("--version", CLEARHEAD_VERSION);
+    CommandLine app("Train and run Transformers.", "clearhead");
+    app.add_version(CLEARHEAD_VERSION);
     app.footer("Each command has its own --help, with examples.");
-    app.require_subcommand(0, 1);
     cli::add_train(app);
     cli::add_sweep(app);
     cli::add_translate(app);
@@ -22,6 +21,6 @@ int main(int argc, char** argv) {
     cli::add_compact(app);
     cli::add_export(app);
     return run_program(app, argc, argv, [&] {
-        require(!app.get_subcommands().empty(), "name a command, such as train (see --help)");
+        require(app.has_chosen(), "name a command, such as train (see --help)");
     });
 }

@@ -18,7 +18,6 @@ class Notes {
 
   private:
     const Translator& translator_;
-    bool told_of_sentences_ = false;
     bool told_of_characters_ = false;
 };
 

@@ -2,14 +2,14 @@
 /// The flags that say how a file of pairs is laid out.
 #pragma once
 
-#include <CLI/CLI.hpp>
 #include <vector>
 
 #include "clearhead/formats/pairs.hpp"
+#include "program/command_line.hpp"
 
 namespace clearhead::cli {
 
 /// Declares `--columns`, `--header` and `--quotes`, which write into `layout`, and returns them.
-std::vector<CLI::Option*> add_layout_options(CLI::App& command, PairsLayout& layout);
+std::vector<Option> add_layout_options(CommandLine& command, PairsLayout& layout);
 
 }  // namespace clearhead::cli

@@ -7,8 +7,8 @@
 #include "clearhead/decode/scoring.hpp"
 #include "clearhead/decode/translator.hpp"
 #include "clearhead/formats/corpus_files.hpp"
+#include "clearhead/formats/documents.hpp"
 #include "clearhead/formats/model_files.hpp"
-#include "clearhead/formats/text_files.hpp"
 #include "clearhead/tensor/error.hpp"
 #include "clearhead/text/windows.hpp"
 #include "cli/commands.hpp"
@@ -21,15 +21,27 @@ struct ScoreOptions {
     std::string source;
     std::string target;
     std::string text;
+    TextFormat format;
     Size threads = 0;
 };
 
 void score_whole_text(const ScoreOptions& options) {
-    const std::string text = read_text(options.text);
+    const Lines texts = read_texts(options.text, options.format);
     const TextModel model = open_model(options.model);
     require(model.architecture() != Architecture::encoder_decoder,
             "an encoder-decoder scores translations; give it --source and --target, not --text");
-    const auto [tokens, bytes, loss] = score_text(model, text, options.threads);
+    Size tokens = 0;
+    Size bytes = 0;
+    double loss = 0;
+    for (const std::string& text : texts) {
+        if (texts.size() == 1 || !text.empty()) {
+            const TextScore score = score_text(model, text, options.threads);
+            tokens += score.tokens;
+            bytes += score.bytes;
+            loss += score.loss;
+        }
+    }
+    require(tokens > 0, "{} has no text", options.text);
     const double each = loss / static_cast<double>(tokens);
     fmt::print(
         "log-probability {:.4f}\ntokens {}\nloss {:.6f}\nperplexity {:.3f}\nbits per byte {:.4f}\n",
@@ -43,7 +55,7 @@ void run_score(const ScoreOptions& options) {
     }
     require(!options.source.empty(),
             "--source and --target are required, or --text for a single stack");
-    const Corpus pairs = read_corpus(options.source, options.target);
+    const Corpus pairs = read_corpus(options.source, options.target, options.format.encoding);
     for (const double score : load_translator(options.model).score(pairs, options.threads)) {
         fmt::print("{:.6f}\n", score);
     }
@@ -51,20 +63,21 @@ void run_score(const ScoreOptions& options) {
 
 }  // namespace
 
-void add_score(CLI::App& app) {
+void add_score(CommandLine& app) {
     const auto options = std::make_shared<ScoreOptions>();
-    CLI::App& command = *app.add_subcommand(
+    CommandLine command = app.add_subcommand(
         "score", "Print the natural-log probability of each target, or of a text");
     add_model_option(command, options->model);
-    auto* source =
-        command.add_option("--source", options->source, "One sentence a line")->type_name("FILE");
-    auto* target =
-        command.add_option("--target", options->target, "Their translations")->type_name("FILE");
-    source->needs(target->needs(source));
-    command
-        .add_option("--text", options->text, "Or a text, for a single stack to score as a whole")
-        ->type_name("FILE")
-        ->excludes(source);
+    const Option source =
+        command.add_option("--source", options->source, "One sentence a line").type_name("FILE");
+    const Option target =
+        command.add_option("--target", options->target, "Their translations").type_name("FILE");
+    source.needs(target.needs(source));
+    command.add_option("--text", options->text, "Or a text, for a single stack to score as a whole")
+        .type_name("FILE")
+        .excludes(source);
+    command.add_flag("--as-is", options->format.as_is, "Score JSON, a table or HTML as it stands");
+    add_encoding_option(command, options->format.encoding);
     add_threads_option(command, options->threads);
     command.footer(R"(The sum includes the end token. Closer to 0 means likelier.
 

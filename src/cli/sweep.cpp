@@ -6,6 +6,7 @@
 
 #include "clearhead/platform/interrupt.hpp"
 #include "clearhead/report/print.hpp"
+#include "clearhead/report/terminal.hpp"
 #include "clearhead/runs/sweep_report.hpp"
 #include "clearhead/tensor/error.hpp"
 #include "cli/commands.hpp"
@@ -30,27 +31,31 @@ DataChoice choose_data(const SweepOptions& options, const SweepFile& file) {
     data.pair = options.names_pair ? options.data.pair : file.data.pair;
     if (options.data.built_in() && !file.built_in_pair.empty() && !data.folder.empty() &&
         !std::filesystem::exists(data.folder)) {
-        fmt::print(stderr, "there is no {} (./run data fetches Multi30k)\n", data.folder);
+        tell("there is no {} (./run data fetches Multi30k)", data.folder);
         data = {.pair = options.names_pair ? options.data.pair : file.built_in_pair};
     }
     if (data.built_in()) {
-        fmt::print(stderr, "training on the built-in corpus of synthetic captions, {}\n",
-                   data.pair);
+        tell("training on the built-in corpus of synthetic captions, {}", data.pair);
     }
     return data;
 }
 
 Sweep choose_sweep(const SweepOptions& options) {
     SweepFile file =
-        read_sweep_file_with(options.file, options.data.train.text.empty() ? "tiny" : "text");
+        read_sweep_file(options.file, options.data.train.text.empty() ? "tiny" : "text");
     for (SweepRun& run : file.runs) {
         for (const auto& [name, value] : options.settings) {
             require(name != "seed" || run.name == run.group,
                     "--seed cannot override the list of seeds that '{}' has", run.group);
             set_setting(run.recipe, name, value);
+            if (run.fit_except) {
+                run.fit_except->insert(name);
+            }
         }
     }
-    const DataChoice data = choose_data(options, file);
+    DataChoice data = choose_data(options, file);
+    data.format = options.data.format;
+    data.edition = edition_of_sweep(options.out);
     for (const SweepRun& run : file.runs) {
         data.require_fit(run.recipe);
     }
@@ -60,12 +65,13 @@ Sweep choose_sweep(const SweepOptions& options) {
             .valid = text.valid,
             .test = data.read(Split::test),
             .folder = options.out,
-            .stop = interrupted};
+            .stop = interrupted,
+            .edition = data.edition};
 }
 
 void report(const SweepOptions& options, const std::vector<SweepResult>& results) {
     fmt::print("{}", format_table(sweep_table(results)));
-    fmt::print(stderr, "results.csv, results.md and curves.svg are in {}\n", options.out);
+    tell("results.csv, results.md and curves.svg are in {}", options.out);
     std::vector<std::string> failures;
     Size finished = 0;
     for (const SweepResult& result : results) {
@@ -79,15 +85,15 @@ void report(const SweepOptions& options, const std::vector<SweepResult>& results
         const std::string advice = fmt::format(
             "with {} of {} runs finished; to go on, repeat the command", finished, results.size());
         require(!interrupted(), "interrupted {}", advice);
-        fmt::print(stderr, "stopped {}\n", advice);
+        tell("stopped {}", advice);
     }
 }
 
 void run_sweep_command(const SweepOptions& options) {
+    catch_interrupts();
     require_sweep_report_replaceable(options.out);
     const Sweep sweep = choose_sweep(options);
     warn_about_blas();
-    catch_interrupts();
     const auto save = [&](const std::vector<SweepResult>& now) { save_sweep_report(sweep, now); };
     const std::vector<SweepResult> results = run_sweep(sweep, save);
     save(results);  // even if it was stopped before its first run
@@ -96,12 +102,12 @@ void run_sweep_command(const SweepOptions& options) {
 
 }  // namespace
 
-void add_sweep(CLI::App& app) {
+void add_sweep(CommandLine& app) {
     const auto options = std::make_shared<SweepOptions>();
-    CLI::App& command = *app.add_subcommand("sweep", "Train a list of models, and compare them");
+    CommandLine command = app.add_subcommand("sweep", "Train a list of models, and compare them");
     command.add_option("file", options->file, "TOML file of shared settings and [[run]] tables")
-        ->type_name("FILE")
-        ->required();
+        .type_name("FILE")
+        .required();
     add_out_option(command, options->out, "DIR",
                    "Folder for the models, the tables and the curves");
     add_data_options(command, options->data);
@@ -121,8 +127,8 @@ void add_sweep(CLI::App& app) {
 Examples:
   clearhead sweep data/sweeps/quarter-width.toml --out runs/model-size
   clearhead sweep mine.toml --train-source my.de --train-target my.en --out runs/mine)");
-    command.callback([options, &command] {
-        options->names_pair = command.count("--pair") > 0;
+    command.callback([options, command] {
+        options->names_pair = command.option("--pair").given();
         run_sweep_command(*options);
     });
 }

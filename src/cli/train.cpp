@@ -6,13 +6,12 @@
 #include <set>
 #include <utility>
 
-#include "clearhead/formats/adapter_folder.hpp"
-#include "clearhead/formats/import/published.hpp"
 #include "clearhead/formats/model_folder.hpp"
 #include "clearhead/platform/interrupt.hpp"
 #include "clearhead/platform/machine.hpp"
 #include "clearhead/platform/threads.hpp"
-#include "clearhead/runs/fitting.hpp"
+#include "clearhead/report/terminal.hpp"
+#include "clearhead/runs/identity.hpp"
 #include "clearhead/runs/recipe_files.hpp"
 #include "clearhead/runs/run.hpp"
 #include "clearhead/runs/transfer.hpp"
@@ -49,37 +48,37 @@ std::set<std::string> apply_choices(const TrainOptions& options, Recipe& recipe)
     return chosen;
 }
 
-bool starts_from_published(const TrainOptions& options) {
-    return !options.init.empty() && is_published(base_of(options.init));
-}
+using Origin = std::optional<ModelFolder>;
 
-std::string default_preset(const TrainOptions& options) {
-    if (starts_from_published(options)) {
+std::string default_preset(const TrainOptions& options, const Origin& origin) {
+    if (origin && origin->published) {
         Recipe asked;
         apply_choices(options, asked);
         return asked.lora > 0 ? "lora" : "gentle";
     }
-    if (!options.init.empty()) {
+    if (origin) {
         return "fine-tune";
     }
     return options.data.built_in() ? "captions" : options.data.train.text.empty() ? "tiny" : "text";
 }
 
 /// A preset, or the settings of the run being resumed. With `--init`, the shape is that model's.
-Recipe starting_recipe(const TrainOptions& options, const std::optional<Recipe>& saved) {
-    if (saved && options.preset.empty()) {
-        return *saved;
+Recipe starting_recipe(const TrainOptions& options, const Origin& origin,
+                       const std::optional<StoredRun>& stored) {
+    if (stored && options.preset.empty()) {
+        return stored->recipe;
     }
-    Recipe recipe = preset(options.preset.empty() ? default_preset(options) : options.preset);
-    if (saved) {
-        recipe.freeze = saved->freeze;
-        recipe.lora = saved->lora;
+    Recipe recipe =
+        preset(options.preset.empty() ? default_preset(options, origin) : options.preset);
+    if (stored) {
+        recipe.freeze = stored->recipe.freeze;
+        recipe.lora = stored->recipe.lora;
     }
-    if (options.init.empty()) {
+    if (!origin) {
         return recipe;
     }
-    recipe = with_shape_of(open_model(options.init), recipe);
-    if (starts_from_published(options) && recipe.architecture == Architecture::decoder_only) {
+    recipe = with_shape_of(origin->whole, recipe);
+    if (origin->published && recipe.architecture == Architecture::decoder_only) {
         // One window of its whole context would be larger than a batch, and take gigabytes.
         Size& window = recipe.model.max_length;
         window = std::min(window, preset("text").model.max_length);
@@ -97,44 +96,32 @@ void require_text_for(Architecture published, const DataChoice& data) {
             "--train-pairs");
 }
 
-/// That, with the user's choices. Without a preset, the corpus decides the rest.
-void choose_recipe(const TrainOptions& options, TrainingRun& run) {
-    const std::optional<Recipe> saved =
-        options.resume ? recipe_to_resume(options.out) : std::nullopt;
-    run.recipe = starting_recipe(options, saved);
+/// Settles the recipe, and reads the text. Without a preset, the corpus decides what the user has
+/// not.
+void complete(const TrainOptions& options, const Origin& origin, TrainingRun& run) {
+    const std::optional<StoredRun> stored = options.resume ? stored_run(options.out) : std::nullopt;
+    run.recipe = starting_recipe(options, origin, stored);
     const std::set<std::string> chosen = apply_choices(options, run.recipe);
-    if (starts_from_published(options)) {
-        require_text_for(run.recipe.architecture, options.data);
-    }
-    options.data.require_fit(run.recipe);
-    if (options.preset.empty() && !saved && !starts_from_published(options)) {
+    if (options.preset.empty() && !stored) {
         run.fit_except = chosen;
     }
-}
-
-void read_data(const TrainOptions& options, TrainingRun& run, bool quiet) {
-    Documents text = options.data.read_for_training(quiet);
+    if (origin && origin->published) {
+        require_text_for(run.recipe.architecture, options.data);
+    }
+    DataChoice data = options.data;
+    data.require_fit(run.recipe);
+    data.edition = stored ? detail::edition_of(stored->identity) : Edition::current;
+    Documents text = data.read_for_training(run.hooks.team->rank() != 0);
     run.train = std::move(text.train);
     run.valid = std::move(text.valid);
-    if (!options.data.train.text.empty() && run.fit_except) {
-        std::set<std::string> kept = *std::exchange(run.fit_except, std::nullopt);
-        if (!options.init.empty()) {
-            kept.insert("vocabulary");
-            if (!kept.contains("epochs") && !kept.contains("steps")) {  // a text may be very long
-                run.recipe.training.steps = preset("text").training.steps;
-            }
-        }
-        run.recipe = fitted_to_text(run.recipe, total_bytes(run.train.target), kept);
-    }
 }
 
 /// Changes with the settings, the starting weights and the training text, but not with the threads,
 /// which may differ.
-std::uint64_t fingerprint(const TrainingRun& run) {
+std::uint64_t fingerprint(const TrainingRun& run, const Origin& origin) {
     Recipe recipe = run.recipe;
     recipe.training.threads = 0;
-    const std::uint64_t start =
-        run.init.empty() ? 0 : weights_fingerprint(open_model(run.init).model());
+    const std::uint64_t start = origin ? weights_fingerprint(origin->whole.model()) : 0;
     return mix(mix(mix(start, recipe_toml(recipe)), join_lines(run.train.source)),
                join_lines(run.train.target));
 }
@@ -147,18 +134,18 @@ void announce(const TrainOptions& options, const TrainingRun& run, const Team& t
     }
     warn_about_blas();
     if (options.data.built_in()) {
-        fmt::print(stderr, "training on the built-in corpus of synthetic captions\n");
+        tell("training on the built-in corpus of synthetic captions");
     }
     if (!options.init.empty()) {
-        fmt::print(stderr, "the shape, the tokeniser and the starting weights are those of {}\n",
-                   options.init);
+        tell("the shape, the tokeniser and the starting weights are those of {}", options.init);
     }
     if (team.size() > 1) {
-        fmt::print(stderr, "{} processes with {:.0f} threads in all\n", team.size(), threads[0]);
+        tell("{} processes with {:.0f} threads in all", team.size(), threads[0]);
     }
 }
 
-void report(const TrainOptions& options, const TrainingState& state, bool by_signal) {
+void report(const TrainOptions& options, const TrainedModel& trained, bool by_signal) {
+    const TrainingState& state = trained.state;
     if (const auto bad = divergence(state.metrics); bad && state.finished()) {
         fail("{}", *bad);
     }
@@ -166,35 +153,38 @@ void report(const TrainOptions& options, const TrainingState& state, bool by_sig
     fmt::print("{} steps in {} at {:.0f} tokens/s, peak memory {:.0f} MB; the model is in {}\n",
                state.step(),
                format_duration(whole.seconds_per_step * static_cast<double>(state.step())),
-               whole.tokens_per_second, peak_memory_mb(), options.out);
+               whole.tokens_per_second, peak_memory_mb(), trained.folder.string());
+    if (trained.folder != options.out) {
+        tell("the model in {} stays as it is until this run has finished", options.out);
+    }
     if (!state.finished()) {
         const std::string advice = fmt::format(
             "saved after step {} of {}; to go on, repeat the command with --resume{}", state.step(),
             state.total_steps, options.overwrite ? " in place of --overwrite" : "");
         require(!by_signal, "interrupted and {}", advice);
-        fmt::print(stderr, "stopped and {}\n", advice);
+        tell("stopped and {}", advice);
     }
 }
 
 void run_train(const TrainOptions& options, const Team& team) {
+    catch_interrupts();
     TrainingRun run{.recipe = {},
                     .train = {},
                     .folder = options.out,
                     .hooks = {.team = &team},
                     .init = options.init};
-    choose_recipe(options, run);
-    read_data(options, run, team.rank() != 0);
     if (options.resume || options.overwrite) {
         run.existing = options.resume ? Existing::resume : Existing::overwrite;
     }
+    const Origin origin = origin_of(run);
+    complete(options, origin, run);
     if (team.size() > 1) {  // the fingerprint reads the whole corpus
         require_agreement(
-            team, fingerprint(run),
+            team, fingerprint(run, origin),
             "the ranks have different settings or text; all need the same command and "
             "the same files");
     }
     announce(options, run, team);
-    catch_interrupts();
     run.hooks.stop = [&team, first = true](const TrainingState& now) mutable {  // before any saving
         require(!std::exchange(first, false) || !interrupted(),
                 "interrupted before training had begun; nothing was written");
@@ -203,20 +193,20 @@ void run_train(const TrainOptions& options, const Team& team) {
         return interrupted();
     };
 
-    const TrainingState state = train_model(run).state;
+    const TrainedModel trained = train_model(run, origin);
     std::array signals{static_cast<Real>(interrupted())};
     team.sum(signals);
     if (team.rank() == 0) {
-        report(options, state, signals[0] > 0);
+        report(options, trained, signals[0] > 0);
     }
 }
 
 }  // namespace
 
-void add_train(CLI::App& app) {
+void add_train(CommandLine& app) {
     const auto options = std::make_shared<TrainOptions>();
-    CLI::App& command =
-        *app.add_subcommand("train", "Train a translator, a language model, or an encoder");
+    CommandLine command =
+        app.add_subcommand("train", "Train a translator, a language model, or an encoder");
     add_out_option(command, options->out, "DIR", "Folder for the model, checkpoint and curves");
     command
         .add_option(
@@ -225,17 +215,18 @@ void add_train(CLI::App& app) {
                         "any other --init, captions for the built-in corpus, text with --text, "
                         "else tiny, fitted to a small corpus)",
                         fmt::join(preset_names(), ", ")))
-        ->type_name("NAME");
+        .type_name("NAME");
     command.add_option("--config", options->config, "TOML file of settings, applied to the preset")
-        ->type_name("FILE");
+        .type_name("FILE");
     command
         .add_option("--init", options->init, "Start from this model's shape, tokeniser and weights")
-        ->type_name("DIR")
-        ->check(
-            [](const std::string& name) { return name.empty() ? "it must name a folder" : ""; });
+        .type_name("DIR")
+        .not_empty();
     command.add_flag("--resume", options->resume, "Carry on from the checkpoint, if there is one");
-    command.add_flag("--overwrite", options->overwrite, "Replace a model that is in the folder")
-        ->excludes("--resume");
+    command
+        .add_flag("--overwrite", options->overwrite,
+                  "Replace a model that is in the folder, once the run has finished")
+        .excludes("--resume");
     add_data_options(command, options->data);
     add_setting_options(command, options->settings,
                         "Settings (these override the preset and the config file)");

@@ -2,12 +2,12 @@
 /// What `train` and `sweep` share: the flags for data and settings.
 #pragma once
 
-#include <CLI/CLI.hpp>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "clearhead/runs/data_choice.hpp"
+#include "program/command_line.hpp"
 
 namespace clearhead::cli {
 
@@ -15,12 +15,12 @@ namespace clearhead::cli {
 using SettingFlags = std::vector<std::pair<std::string, std::string>>;
 
 /// `--data`, `--pair`, and the files of the training and validation text.
-void add_data_options(CLI::App& command, DataChoice& data);
+void add_data_options(CommandLine& command, DataChoice& data);
 
 /// `--SPLIT-source` and `--SPLIT-target`, or `--SPLIT-pairs`, for text held out from training.
-void add_held_out_options(CLI::App& command, const std::string& split, FilePair& files);
+void add_held_out_options(CommandLine& command, const std::string& split, FilePair& files);
 
 /// A flag for each setting of a recipe. `group` is their heading in `--help`.
-void add_setting_options(CLI::App& command, SettingFlags& settings, const std::string& group);
+void add_setting_options(CommandLine& command, SettingFlags& settings, const std::string& group);
 
 }  // namespace clearhead::cli

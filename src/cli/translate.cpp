@@ -10,6 +10,7 @@
 #include "clearhead/formats/text_files.hpp"
 #include "clearhead/platform/os.hpp"
 #include "clearhead/platform/replacing.hpp"
+#include "clearhead/report/terminal.hpp"
 #include "clearhead/tensor/error.hpp"
 #include "cli/commands.hpp"
 #include "cli/notes.hpp"
@@ -20,20 +21,23 @@ namespace {
 struct TranslateOptions {
     std::string model;
     BeamSettings beam;
+    std::string pair;
+    bool whole_lines = false;
+    std::string encoding;
     Size threads = 0;
     bool time = false;
 };
 
 /// Hands each typed line to `answer`. A line that is refused does not end the conversation.
-void converse(const std::function<void(const Lines&, Size)>& answer) {
-    fmt::print(stderr, "Type a sentence and press Enter. Ctrl-D ends.\n");
+void converse(const std::function<void(const Lines&, Size)>& answer, const std::string& encoding) {
+    tell("Type a sentence and press Enter. Ctrl-D ends.");
     Size number = 0;
     for (std::string line; std::getline(std::cin, line);) {
         try {
             ++number;
-            answer(split_lines(line + "\n", "what you typed"), number);
+            answer(split_lines(line + "\n", "what you typed", encoding), number);
         } catch (const Error& error) {
-            fmt::print(stderr, "error: {}\n", error.what());
+            tell("error: {}", error.what());
         }
     }
 }
@@ -41,13 +45,17 @@ void converse(const std::function<void(const Lines&, Size)>& answer) {
 void run_translate(const TranslateOptions& options) {
     require_valid(options.beam);
     warn_about_blas();
-    const Translator translator = load_translator(options.model);
+    Translator translator = load_translator(options.model);
+    translator.model.experience.paragraphs |= options.whole_lines;
+    if (!options.pair.empty()) {
+        translator.choose_pair(options.pair);
+    }
     const bool typed = detail::terminal_width(stdin).has_value();
     if ((typed || detail::terminal_width(stdout)) &&
         resolved(Path(options.model) / ".") == resolved(shipped_model_folder() / ".")) {
-        fmt::print(stderr,
-                   "note: this model knows only photo captions, and turns any other German "
-                   "into something like one\n");
+        tell(
+            "note: this model knows only photo captions, and turns any other German "
+            "into something like one");
     }
 
     Notes notes(translator);
@@ -61,32 +69,39 @@ void run_translate(const TranslateOptions& options) {
         count += lines.size();
         for (Size i = 0; i < lines.size(); ++i) {
             notes.consider(first_line + i, lines[i], translations[i]);
-            fmt::print("{}\n", translations[i].text);
+            print_text(translations[i].text + "\n");
         }
     };
-    (typed ? converse : follow_standard_input)(answer);
+    (typed ? converse : follow_standard_input)(answer, options.encoding);
     if (options.time) {
-        fmt::print(stderr, "translated {} lines in {:.3f} s\n", count, taken.count());
+        tell("translated {} lines in {:.3f} s", count, taken.count());
     }
 }
 
 }  // namespace
 
-void add_translate(CLI::App& app) {
+void add_translate(CommandLine& app) {
     const auto options = std::make_shared<TranslateOptions>();
-    CLI::App& command =
-        *app.add_subcommand("translate", "Translate standard input: a line in, a line out");
+    CommandLine command =
+        app.add_subcommand("translate", "Translate standard input: a line in, a line out");
     add_model_option(command, options->model);
+    command
+        .add_option("--pair", options->pair,
+                    "The languages, for a model such as T5 that knows several")
+        .type_name("XX-YY");
+    command.add_flag("--whole-lines", options->whole_lines, "Do not cut a line into its sentences");
+    add_encoding_option(command, options->encoding);
     add_search_options(command, options->beam);
     command
         .add_option("--length-penalty", options->beam.length_penalty,
                     "Outputs are compared by log-probability / length to this power")
-        ->capture_default_str();
+        .show_default();
     add_threads_option(command, options->threads);
     command.add_flag("--time", options->time, "Report the time taken, loading aside");
-    command.footer(R"(Examples:
+    command.footer(R"help(Examples:
   echo "Ein Hund läuft über die Wiese." | clearhead translate
-  clearhead translate --model runs/captions --beam 1 < data/captions/test.de > test.out)");
+  clearhead translate --model runs/captions --beam 1 < data/captions/test.de > test.out
+  echo "Good morning." | clearhead translate --model "$(./run model t5)" --pair en-de)help");
     command.callback([options] { run_translate(*options); });
 }
 

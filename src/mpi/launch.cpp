@@ -1,5 +1,6 @@
 #include "mpi/launch.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cstdlib>
 
@@ -8,15 +9,23 @@
 namespace clearhead {
 namespace {
 
-/// A launcher tells each process how many it started. Open MPI's uses the first of these
-/// variables, and MPICH's the second.
+Size number_in(const char* variable) {
+    const char* value = std::getenv(variable);
+    return value != nullptr ? std::strtoul(value, nullptr, 10) : 0;
+}
+
+/// A launcher tells each process how many it started: Open MPI's, MPICH's, and Slurm's srun. Slurm
+/// also gives SLURM_NTASKS to a batch script, which is one process, so that counts only in a step.
 Size launched_processes() {
-    for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE"}) {
-        if (const char* count = std::getenv(name)) {
-            return std::strtoul(count, nullptr, 10);
+    for (const char* name : {"OMPI_COMM_WORLD_SIZE", "PMI_SIZE", "SLURM_STEP_NUM_TASKS"}) {
+        if (const Size count = number_in(name); count > 0) {
+            return count;
         }
     }
-    return 1;
+    const Size rank =
+        std::max({number_in("PMIX_RANK"), number_in("PMI_RANK"), number_in("SLURM_PROCID")});
+    const bool in_step = rank > 0 || std::getenv("SLURM_STEP_ID") != nullptr;
+    return std::max(in_step ? number_in("SLURM_NTASKS") : 1, rank + 1);
 }
 
 }  // namespace

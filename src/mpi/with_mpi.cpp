@@ -134,7 +134,7 @@ void detail::run_with_mpi(Size processes, const TeamWork& work) {
     const MpiTeam team;
     require(team.size() == processes,
             "{} processes were started but MPI joined {}; use the mpirun of the MPI that this "
-            "program was built with",
+            "program was built with, or srun --mpi=pmix",
             processes, team.size());
     share_cores();
     try {

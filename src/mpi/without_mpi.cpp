@@ -6,7 +6,8 @@ namespace clearhead {
 
 void detail::run_with_mpi(Size processes, const TeamWork& /*work*/) {
     fail(
-        "started as one of {} processes, but built without MPI; leave out mpirun, or install Open "
+        "started as one of {} processes, but built without MPI; leave out mpirun or srun, or "
+        "install Open "
         "MPI and build again with -DCLEARHEAD_MPI=ON",
         processes);
 }

@@ -69,14 +69,13 @@ void learn_to_copy(const CopyOptions& options) {
 
 }  // namespace
 
-void add_copy(CLI::App& app) {
+void add_copy(CommandLine& app) {
     const auto options = std::make_shared<CopyOptions>();
-    CLI::App& command = *app.add_subcommand("copy", "Chapter 14's model, as it learns");
+    CommandLine command = app.add_subcommand("copy", "Chapter 14's model, as it learns");
     command.add_option("--letters", options->letters, "From a to g, for the model to copy");
-    command.add_option("--rate", options->rate, "The highest learning rate")
-        ->check(CLI::Range(1e-6, 1.0));
+    command.add_option("--rate", options->rate, "The highest learning rate").within(1e-6, 1.0);
     command.add_flag("--positions", options->positions, "Add the sinusoids");
-    command.add_option("--steps", options->steps, "How long to train")->check(CLI::Range(1, 5000));
+    command.add_option("--steps", options->steps, "How long to train").within(1, 5000);
     command.callback([options] { learn_to_copy(*options); });
 }
 

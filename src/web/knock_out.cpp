@@ -67,10 +67,10 @@ void translate_without(const KnockOutOptions& options) {
 
 }  // namespace
 
-void add_knock_out(CLI::App& app) {
+void add_knock_out(CommandLine& app) {
     const auto options = std::make_shared<KnockOutOptions>();
-    CLI::App& command = *app.add_subcommand("knock-out", "A translation without some heads");
-    command.add_option("--sentence", options->sentence, "In German")->required();
+    CommandLine command = app.add_subcommand("knock-out", "A translation without some heads");
+    command.add_option("--sentence", options->sentence, "In German").required();
     command.add_option("--without", options->without, "Such as encoder.0.self_attention.head.1");
     command.callback([options] { translate_without(*options); });
 }

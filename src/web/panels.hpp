@@ -6,10 +6,10 @@
 
 namespace clearhead::web {
 
-void add_part_one(CLI::App& app);   ///< attention, masks, heads and positions
-void add_copy(CLI::App& app);       ///< copy
-void add_translate(CLI::App& app);  ///< translate
-void add_writing(CLI::App& app);    ///< learn and write
-void add_knock_out(CLI::App& app);  ///< knock-out
+void add_part_one(CommandLine& app);   ///< attention, masks, heads and positions
+void add_copy(CommandLine& app);       ///< copy
+void add_translate(CommandLine& app);  ///< translate
+void add_writing(CommandLine& app);    ///< learn and write
+void add_knock_out(CommandLine& app);  ///< knock-out
 
 }  // namespace clearhead::web

@@ -92,25 +92,26 @@ void explore_positions(const ExampleOptions& options) {
 
 }  // namespace
 
-void add_part_one(CLI::App& app) {
+void add_part_one(CommandLine& app) {
     const auto options = std::make_shared<ExampleOptions>();
     const auto add = [&](const char* name, const char* about, auto explore) {
-        CLI::App* command = app.add_subcommand(name, about);
-        command->add_option("--x", options->x, "Four numbers a row")->required();
-        return command->callback([options, explore] { explore(*options); });
+        CommandLine command = app.add_subcommand(name, about);
+        command.add_option("--x", options->x, "Four numbers a row").required();
+        command.callback([options, explore] { explore(*options); });
+        return command;
     };
     add("attention", "Chapter 3's scores, weights and Z", explore_attention);
 
-    CLI::App* masks = add("masks", "The same under chapter 4's masks", explore_masks);
-    masks->add_flag("--causal", options->causal, "Hide the future");
-    masks->add_option("--padding", options->padding, "Hide this many words at the end");
+    CommandLine masks = add("masks", "The same under chapter 4's masks", explore_masks);
+    masks.add_flag("--causal", options->causal, "Hide the future");
+    masks.add_option("--padding", options->padding, "Hide this many words at the end");
 
-    CLI::App* heads = add("heads", "Chapter 5's heads", explore_heads);
-    heads->add_option("--heads", options->heads, "How many")->check(CLI::Range(1, 8));
+    CommandLine heads = add("heads", "Chapter 5's heads", explore_heads);
+    heads.add_option("--heads", options->heads, "How many").within(1, 8);
 
-    CLI::App* positions = add("positions", "Chapter 8's positions", explore_positions);
-    positions->add_flag("--reversed", options->reversed, "Reverse the words");
-    positions->add_flag("--positions", options->positions, "Add the sinusoids");
+    CommandLine positions = add("positions", "Chapter 8's positions", explore_positions);
+    positions.add_flag("--reversed", options->reversed, "Reverse the words");
+    positions.add_flag("--positions", options->positions, "Add the sinusoids");
 }
 
 }  // namespace clearhead::web

@@ -59,11 +59,11 @@ void translate_and_explain(const TranslateOptions& options) {
 
 }  // namespace
 
-void add_translate(CLI::App& app) {
+void add_translate(CommandLine& app) {
     const auto options = std::make_shared<TranslateOptions>();
-    CLI::App& command = *app.add_subcommand("translate", "A translation, its beam and attention");
-    command.add_option("--sentence", options->sentence, "In German")->required();
-    command.add_option("--beam", options->beam.width, "Its width")->check(CLI::Range(1, 10));
+    CommandLine command = app.add_subcommand("translate", "A translation, its beam and attention");
+    command.add_option("--sentence", options->sentence, "In German").required();
+    command.add_option("--beam", options->beam.width, "Its width").within(1, 10);
     command.add_option("--length-penalty", options->beam.length_penalty, "The exponent");
     command.callback([options] { translate_and_explain(*options); });
 }

@@ -10,6 +10,7 @@
 #include "clearhead/runs/fitting.hpp"
 #include "clearhead/runs/recipe_files.hpp"
 #include "clearhead/runs/task.hpp"
+#include "clearhead/text/hold_out.hpp"
 #include "clearhead/text/windows.hpp"
 #include "clearhead/train/trainer.hpp"
 #include "web/loss_curve.hpp"
@@ -74,25 +75,26 @@ void learn_from_text(const WritingOptions& options) {
 }
 
 void write_more(const WritingOptions& options) {
-    require(holds_model(options.model), "there is no model yet; train one first");
+    require(kind_of_folder(options.model) == FolderKind::own,
+            "there is no model yet; train one first");
     show_sample(open_model(options.model), options);
 }
 
 }  // namespace
 
-void add_writing(CLI::App& app) {
+void add_writing(CommandLine& app) {
     const auto options = std::make_shared<WritingOptions>();
-    CLI::App* learn = app.add_subcommand("learn", "Train a small GPT, and sample as it learns");
-    learn->add_option("--text", options->text, "The file to learn from")->required();
-    learn->add_option("--steps", options->steps, "How long to train")->check(CLI::Range(1, 10000));
-    learn->callback([options] { learn_from_text(*options); });
-    CLI::App* write = app.add_subcommand("write", "Sample from the model that learn saved");
-    write->callback([options] { write_more(*options); });
-    for (CLI::App* command : {learn, write}) {
-        command->add_option("--model", options->model, "The model's folder");
-        command->add_option("--prompt", options->prompt, "How the text begins");
-        command->add_option("--temperature", options->how.sampling.temperature, "0 is greedy");
-        command->add_option("--seed", options->how.seed, "Decides the draws");
+    CommandLine learn = app.add_subcommand("learn", "Train a small GPT, and sample as it learns");
+    learn.add_option("--text", options->text, "The file to learn from").required();
+    learn.add_option("--steps", options->steps, "How long to train").within(1, 10000);
+    learn.callback([options] { learn_from_text(*options); });
+    CommandLine write = app.add_subcommand("write", "Sample from the model that learn saved");
+    write.callback([options] { write_more(*options); });
+    for (CommandLine command : {learn, write}) {
+        command.add_option("--model", options->model, "The model's folder");
+        command.add_option("--prompt", options->prompt, "How the text begins");
+        command.add_option("--temperature", options->how.sampling.temperature, "0 is greedy");
+        command.add_option("--seed", options->how.seed, "Decides the draws");
     }
 }
 

@@ -8,10 +8,9 @@
 using namespace clearhead;
 
 int main(int argc, char** argv) {
-    CLI::App app("Prints the peak speed of matrix products, in GFLOP/s.");
+    CommandLine app("Prints the peak speed of matrix products, in GFLOP/s.");
     Size threads = 0;
-    app.add_option("--threads", threads, "Threads (default: all cores)")
-        ->check(CLI::Range(0, 1024));
+    app.add_option("--threads", threads, "Threads (default: all cores)").within(0, 1024);
     return run_program(app, argc, argv, [&] {
         fmt::print("{:.1f}\n", example::peak_gflops(thread_count(threads)));
     });

@@ -15,8 +15,7 @@ EVERYWHERE = {"clearhead/tensor/types.hpp", "clearhead/tensor/error.hpp"}
 def includes(folder: Path, brackets: str = '""') -> Iterator[tuple[Path, str]]:
     for file in sorted(folder.rglob("*.[ch]pp")):
         for name in re.findall(f"^#include {brackets[0]}(.+){brackets[1]}", file.read_text(), re.M):
-            if not name.startswith("clearhead/released/"):
-                yield file.relative_to(ROOT), name
+            yield file.relative_to(ROOT), name
 
 
 class LayoutTest(unittest.TestCase):
@@ -33,12 +32,6 @@ class LayoutTest(unittest.TestCase):
             for file, name in includes(LIBRARY / folder, "<>"):
                 if file.parent.name != "full":
                     self.assertRegex(name, f"^({allowed})$", file)
-
-    def test_our_own_code_uses_no_forwarded_path(self) -> None:
-        for folder in ("src", "chapters", "coursework", "tests"):
-            for file, name in includes(ROOT / folder):
-                if name.startswith("clearhead/"):
-                    self.assertTrue((ROOT / "src" / name).exists(), f"{file}: {name}")
 
     def test_no_chapter_includes_a_later_one(self) -> None:
         for file, name in includes(ROOT / "chapters"):

@@ -44,7 +44,7 @@ TEST_CASE("smoothing over all classes, by hand", "[ch11]") {
 }
 
 TEST_CASE("smoothing over the wrong words, by hand", "[ch11]") {
-    const Smoothing others{0.1F, Spread::others};
+    const Smoothing others{0.1F, Spread::others, true};
     // Σ t s = 0.9 · 3 + 2 / 30 = 2.7667, and the entropy is −0.9 log 0.9 + 0.1 log 30 = 0.4349.
     check_loss(cross_entropy(example_logits(), {2}, others), 0.5483F);
     check_loss(kl_divergence(example_logits(), {2}, others), 0.1134F);
@@ -52,7 +52,7 @@ TEST_CASE("smoothing over the wrong words, by hand", "[ch11]") {
 
 TEST_CASE("the coursework's smoothed targets", "[ch11]") {
     constexpr Real e = 0.1333F;
-    check_close(smoothed_targets({2, 1, 0, 3, 3}, 5, {0.4F, Spread::others}),
+    check_close(smoothed_targets({2, 1, 0, 3, 3}, 5, {0.4F, Spread::others, true}),
                 Matrix{{0, e, 0.6F, e, e},
                        {0, 0.6F, e, e, e},
                        {0, 0, 0, 0, 0},
@@ -71,16 +71,17 @@ TEST_CASE("without padding, class 0 is a class like any other", "[ch11]") {
     const Smoothing smoothing{.epsilon = 0.4F, .spread = Spread::others, .padding = false};
     check_close(smoothed_targets({0, 2}, 3, smoothing),
                 Matrix{{0.6F, 0.2F, 0.2F}, {0.2F, 0.2F, 0.6F}});
-    check_loss(cross_entropy(example_logits(), {0}, {.padding = false}), 3.3150F);
+    check_loss(cross_entropy(example_logits(), {0}), 3.3150F);
 }
 
 TEST_CASE("rows are summed, padding is skipped, and the sum is divided", "[ch11]") {
     const Tensor logits(repeat_row(example_logits().value(), 3));
-    check_loss(cross_entropy(logits, {2, pad_id, 3}, {}, 2), 1.8150F);  // (0.3150 + 3.3150) / 2
+    check_loss(cross_entropy(logits, {2, pad_id, 3}, {.padding = true}, 2),
+               1.8150F);  // (0.3150 + 3.3150) / 2
 }
 
 TEST_CASE("a loss over no padding, or over only padding, is finite", "[ch11]") {
-    const Smoothing smoothing{0.1F, GENERATE(Spread::all, Spread::others)};
+    const Smoothing smoothing{0.1F, GENERATE(Spread::all, Spread::others), true};
     const Tensor logits(repeat_row(example_logits().value(), 2));
     for (const auto loss : {cross_entropy, kl_divergence}) {
         CHECK(std::isfinite(loss(logits, {2, 3}, smoothing, 2).value()(0, 0)));
@@ -115,7 +116,7 @@ TEST_CASE("a loss refuses what it cannot compute", "[ch11]") {
     CHECK_THROWS_WITH(cross_entropy(logits, {1, 2}), ContainsSubstring("must be 2x5"));
     CHECK_THROWS_WITH(cross_entropy(logits, {1}, {}, 0), ContainsSubstring("divided by 0"));
     CHECK_THROWS_WITH(cross_entropy(logits, {1}, {.epsilon = 1}), ContainsSubstring("below 1"));
-    CHECK_THROWS_WITH(smoothed_targets({1}, 2, {0.1F, Spread::others}),
+    CHECK_THROWS_WITH(smoothed_targets({1}, 2, {0.1F, Spread::others, true}),
                       ContainsSubstring("no wrong one"));
 }
 

@@ -52,7 +52,9 @@ TEST_CASE("the gradients of softmax and of cross-entropy, by hand", "[ch12]") {
 
 TEST_CASE("the loss's gradient is smoothed, divided, and 0 for padding", "[ch12]") {
     const Tensor s(zeros(2, 4));  // p = 1/4, and t = [0.05, 0.85, 0.05, 0.05]
-    const Forward loss = [&] { return cross_entropy(s, {1, pad_id}, {.epsilon = 0.2F}, 2); };
+    const Forward loss = [&] {
+        return cross_entropy(s, {1, pad_id}, {.epsilon = 0.2F, .padding = true}, 2);
+    };
     check_close(derived_gradient(loss, s, Matrix{{1}}),
                 Matrix{{0.1F, -0.3F, 0.1F, 0.1F}, {0, 0, 0, 0}});
 }

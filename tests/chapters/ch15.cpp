@@ -260,7 +260,7 @@ TEST_CASE("A damaged or newer tokeniser file is refused by name", "[ch15]") {
 TEST_CASE("Pairs close with the end token, and blank or long ones are skipped", "[ch15]") {
     const Corpus corpus{{"sing", " ", "ring", "sing sing sing", "ring"},
                         {"ring ring", "ring", "", "ring", "ring ring ring"}};
-    const auto [examples, skipped] = encode_corpus(corpus, six_merges(), 3);
+    const auto [examples, skipped, unspelt] = encode_corpus(corpus, six_merges(), 3);
     CHECK(skipped == 4);
     REQUIRE(examples.size() == 1);
     CHECK(examples[0].source == Ids{263, end_id});

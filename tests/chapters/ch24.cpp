@@ -310,7 +310,8 @@ TEST_CASE("the program's saved models answer as the trained ones did", "[ch24]")
     CHECK_THAT(reused.output, ContainsSubstring("A <mask> is sleeping"));
     CHECK_THAT(reused.output, ContainsSubstring("\n  A dog"));
 
-    write_file(folder / "decoder/tokenizer.json", "{}");
+    write_file(folder / "decoder/tokenizer.json",
+               read_file(folder / "decoder/tokenizer.json") + " ");
     CHECK_THAT(run("ch24", {"--model", out}).errors, ContainsSubstring("the same words"));
 }
 

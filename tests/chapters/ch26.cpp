@@ -89,7 +89,7 @@ TEST_CASE("broadcasting and sweeping give the same softmax", "[ch26]") {
 }
 
 TEST_CASE("the fused and the separate loss agree, and so do their gradients", "[ch26]") {
-    const Smoothing smoothing{GENERATE(0.0F, 0.1F), GENERATE(Spread::all, Spread::others)};
+    const Smoothing smoothing{GENERATE(0.0F, 0.1F), GENERATE(Spread::all, Spread::others), true};
     Random random(2);
     const Tensor logits(random_normal(4, 70, 2, random));
     const Ids targets{5, 69, pad_id, 1};

@@ -11,6 +11,7 @@
 #include "clearhead/runs/fitting.hpp"
 #include "clearhead/runs/recipe_files.hpp"
 #include "clearhead/text/byte_bpe.hpp"
+#include "clearhead/text/hold_out.hpp"
 #include "clearhead/text/unicode.hpp"
 #include "clearhead/text/windows.hpp"
 #include "support/support.hpp"
@@ -92,9 +93,9 @@ TEST_CASE("holding out loses nothing, and splits no character", "[ch29]") {
                 joined += text;
             }
         }
-        CHECK(joined == documents[0] + documents[1] + documents[2]);
+        CHECK(std::ranges::is_permutation(joined, documents[0] + documents[1] + documents[2]));
     }
-    CHECK(hold_out({std::string(2000, 'a')}).valid.target == Lines{std::string(100, 'a')});
+    CHECK(hold_out({std::string(2000, 'a')}).valid.target == Lines{std::string(200, 'a')});
 }
 
 TEST_CASE("top-p keeps the fewest tokens that reach p", "[ch29]") {
@@ -133,17 +134,19 @@ TEST_CASE("text comes in whole characters, and follows from the seed", "[ch29]")
     CHECK(generate(model, "a", {.tokens = 300, .sampling = {5}, .seed = 2}).text != written.text);
 }
 
-TEST_CASE("past its context a model sees the newer half, and says so", "[ch29]") {
+TEST_CASE("past its context a model sees the newest tokens, and says so", "[ch29]") {
     const bool has_start = GENERATE(true, false);
     const TextModel model = babbler(6, has_start);
     const auto& network = std::get<DecoderOnly>(model.network);
     Size dropped = 0;
     Ids text{10, 11};
-    SlidingPredictor predictor(network, text, [&](Size count) { dropped += count; });
+    const Ids prompt = has_start ? Ids{start_id, 10, 11} : text;
+    SlidingPredictor predictor(network, prompt, has_start ? 1 : 0, 100,
+                               [&](Size count) { dropped += count; });
     for (TokenId token = predictor.special_ids().start; text.size() < 20; text.push_back(++token)) {
         const Matrix logits = predictor.extend({{0, token}});
         Ids seen(text.begin() + static_cast<long>(dropped), text.end());
-        CHECK(seen.size() >= std::min<Size>(text.size(), 3));
+        CHECK(seen.size() >= std::min<Size>(text.size(), 5));
         seen.insert(seen.begin(), has_start ? 1 : 0, start_id);
         check_close(logits, pick_rows(network.predict(seen).value(), {seen.size() - 1}), 1e-4);
     }

@@ -7,6 +7,9 @@
 #include "clearhead/formats/adapter_folder.hpp"
 #include "clearhead/formats/model_folder.hpp"
 #include "clearhead/formats/peft.hpp"
+#include "clearhead/formats/weights.hpp"
+#include "clearhead/models/lora.hpp"
+#include "clearhead/runs/transfer.hpp"
 #include "clearhead/train/trainer.hpp"
 #include "support/support.hpp"
 
@@ -27,11 +30,12 @@ Real largest_gap(const Matrix& a, const Matrix& b) {
 
 void check_logits(const Path& folder) {
     const Matrix expected = read_safetensors(folder / "logits.safetensors").tensors.at("logits");
-    const TextModel base = load_base(folder);
+    const ModelFolder stored = read_model_folder(folder);
+    const TextModel& base = stored.whole;
     REQUIRE(largest_gap(logits_of(base), expected) > 0.01);  // or the adapter would not matter
 
-    const LowRankAdapter adapter(base.model(), adaptation_in(folder).value_or(Adaptation{}).rank);
-    load_adapter(adapter, folder);
+    const LowRankAdapter adapter(base.model(), stored.adaptation.value_or(Adaptation{}).rank);
+    assign_weights(adapter.parameters(), stored.learned, folder);
     const Matrix apart = logits_of(base);
     const Matrix merged = logits_of(open_model(folder));
     check_close(apart, expected, 1e-3);
@@ -67,7 +71,7 @@ TEST_CASE("training an adapter leaves the model's own weights, until it is merge
     const TextModel model{DecoderOnly(
         {.vocabulary = 21, .layers = 2, .layer = {.d_model = 8, .heads = 2, .d_ff = 16}})};
     const Matrix before = logits_of(model);
-    const std::string weights = network_checksum(model);
+    const std::uint64_t weights = weights_fingerprint(model.model());
     Matrix learned;
     {
         LowRankAdapter adapter(model.model(), 2);
@@ -78,7 +82,7 @@ TEST_CASE("training an adapter leaves the model's own weights, until it is merge
             train(adapter, {{{{}, {5, 9, 20, end_id}}}},
                   {.steps = 40, .learning_rate = 0.03, .warmup = 1, .dropout = 0}, {.quiet = true});
         CHECK(state.metrics.back().loss < state.metrics.front().loss / 2);
-        CHECK(network_checksum(model) == weights);
+        CHECK(weights_fingerprint(model.model()) == weights);
         learned = logits_of(model);
         adapter.merge();
         check_close(logits_of(model), learned, 1e-4);
@@ -97,7 +101,7 @@ TEST_CASE("a stored adapter has PEFT's logits, and exports as PEFT saves it", "[
         CAPTURE(entry.path());
         check_logits(entry.path());
         const ScratchFolder out;
-        export_to_peft(entry.path(), out.path());
+        export_to_peft(read_model_folder(entry.path()), out.path());
         const TensorFile ours = read_safetensors(out / "adapter_model.safetensors");
         const TensorFile theirs = read_safetensors(entry.path() / "peft.safetensors");
         REQUIRE(ours.tensors.size() == theirs.tensors.size());

@@ -126,12 +126,13 @@ TEST_CASE("the page refers to nothing outside itself", "[attention]") {
 
 TEST_CASE("a bad request is refused, and leaves an earlier page alone", "[attention]") {
     const Viewer viewer;
-    write_file(viewer.file(), "earlier");
+    REQUIRE(viewer.run({"a"}).status == 0);
+    const std::string earlier = read_file(viewer.file());
     const auto refuses = [&](const Strings& arguments, const std::string& cause) {
         const test::Outcome outcome = viewer.run(arguments);
         CHECK(outcome.status != 0);
         CHECK_THAT(outcome.errors, ContainsSubstring(cause));
-        CHECK(read_file(viewer.file()) == "earlier");
+        CHECK((read_file(viewer.file()) == earlier));
     };
     const std::string too_long = fmt::format("{}", fmt::join(Strings(80, "a"), " "));
     refuses({}, "sentence");

@@ -89,7 +89,7 @@ TEST_CASE("export never replaces a model's own files", "[cli]") {
 TEST_CASE("an export can lie beside its model, and be written again", "[cli]") {
     const ScratchFolder folder;
     save_model(Transformer(small_config()), folder.path());
-    write_file(folder / "pytorch.safetensors", "an older export");
+    REQUIRE(run_export(folder.path(), folder / "pytorch.safetensors").status == 0);
     CHECK(run_export(folder.path(), folder / "pytorch.safetensors").status == 0);
     CHECK_THAT(read_file(folder / "pytorch.safetensors"), ContainsSubstring("in_proj_weight"));
 }

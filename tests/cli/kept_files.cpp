@@ -49,20 +49,12 @@ TEST_CASE("--overwrite keeps the old run until the new one is whole and sound", 
 TEST_CASE("a signal before the first step writes nothing", "[kept]") {
     const Precious run;
     run.hold_a_run();
-    // The starting model's config is a pipe, which is read once to choose the settings and once to
-    // train. The signal is sent while the program waits at the second.
-    const ScratchFolder parent;
-    std::filesystem::copy(old / "run", parent.path());
-    std::filesystem::remove(parent / "config.json");
-    run.refuses(
-        Arguments{"train", "--out", ".", "--overwrite", "--init", parent.path()} + four_pairs,
-        "nothing was written",
-        fmt::format("pipe='{}'; mkfifo $pipe", (parent / "config.json").string()),
-        R"({ "$@" & echo $! >$pipe.pid; wait $!; echo $? >$pipe.status; } 2>$pipe.log &
-                   cat config.json >$pipe
-                   until grep -q 'starting weights' $pipe.log; do sleep 0.01; done
-                   { kill -TERM $(cat $pipe.pid); cat config.json; } >$pipe
-                   wait; cat $pipe.log >&2; exit $(cat $pipe.status))");
+    // The signal is sent while the program waits for its text, which comes through a pipe.
+    const ScratchFolder elsewhere;
+    const Path pipe = elsewhere / "pairs";
+    run.refuses({"train", "--out", ".", "--overwrite", "--train-pairs", pipe},
+                "nothing was written", fmt::format("pipe='{}'; mkfifo $pipe", pipe.string()),
+                R"("$@" & { kill -TERM $!; printf 'Ja.\tYes.\n'; } >$pipe; wait $!)");
 }
 
 TEST_CASE("no --out leads a command onto a model", "[kept]") {

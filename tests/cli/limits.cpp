@@ -15,8 +15,9 @@ using namespace clearhead::test;
 
 namespace {
 
-#ifdef __SANITIZE_ADDRESS__
-constexpr bool can_cap = false;  // AddressSanitizer needs terabytes of address space
+// AddressSanitizer needs terabytes of address space, and macOS cannot limit it.
+#if defined(__SANITIZE_ADDRESS__) || defined(__APPLE__)
+constexpr bool can_cap = false;
 #else
 constexpr bool can_cap = true;
 #endif

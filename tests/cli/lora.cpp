@@ -2,23 +2,19 @@
 #include <string>
 
 #include "clearhead/formats/safetensors.hpp"
-#include "support/refusal.hpp"
+#include "support/published.hpp"
 
 using namespace clearhead;
 using namespace clearhead::test;
 
 namespace {
 
-std::string tiny(const std::string& name) {
-    return source_path("tests/published/" + name);
-}
-
 Arguments text() {
     return {"--text", source_path("data/captions/val.en")};
 }
 
 Arguments pairs() {
-    return {"--train-source", source_path("data/captions/val.de"), "--train-target",
+    return {"--train-source", source_path("data/captions/val.en"), "--train-target",
             source_path("data/captions/val.en")};
 }
 
@@ -99,14 +95,17 @@ TEST_CASE("another base is refused, and one that has moved can be named again", 
     check_refusal(generate(out), "checksum");
     check_refusal(run("clearhead", {"export", "--model", out, "--out", folder / "peft"}),
                   "checksum");
-    check_refusal(train(out, Arguments{"--resume"} + text()), "starting point");
+    check_refusal(train(out, Arguments{"--resume"} + text()), "checksum");
     CHECK(files_in(out) == files);
 }
 
 TEST_CASE("an adapter on our own translator translates, and compacts to a whole model", "[lora]") {
     const ScratchFolder folder;
     const Arguments shipped{"--init", source_path("data/models/de-en"), "--lora", "4"};
-    REQUIRE(train(folder / "run", shipped + pairs()).status == 0);
+    REQUIRE(train(folder / "run",
+                  shipped + Arguments{"--train-source", source_path("data/captions/val.de"),
+                                      "--train-target", source_path("data/captions/val.en")})
+                .status == 0);
     REQUIRE(run("clearhead", {"compact", "--model", folder / "run", "--out", folder / "whole"})
                 .status == 0);
     const auto translate = [](const Path& model) {
@@ -118,13 +117,14 @@ TEST_CASE("an adapter on our own translator translates, and compacts to a whole 
               .status == 0);
 }
 
-TEST_CASE("a run that starts from an adapter cannot overwrite that adapter's base", "[lora]") {
+TEST_CASE("a run that starts from an adapter may overwrite the model that it was copied from",
+          "[lora]") {
     const ScratchFolder folder;
     const Path base = folder / "base";
     const Path adapter = folder / "adapter";
     REQUIRE(train(base, text() + Arguments{"--layers", "1"}).status == 0);
     REQUIRE(train(adapter, text() + Arguments{"--init", base, "--lora", "2"}).status == 0);
-    check_refusal(train(base, text() + Arguments{"--init", adapter, "--overwrite"}), "outside");
+    CHECK(train(base, text() + Arguments{"--init", adapter, "--overwrite"}).status == 0);
     CHECK(generate(adapter).status == 0);
     check_refusal(run("clearhead", {"export", "--model", adapter, "--out", folder / "peft"}),
                   "published model");

@@ -137,6 +137,10 @@ TEST_CASE("two runs cannot share a folder", "[lost]") {
 }
 
 TEST_CASE("output that cannot be written is an error, as is input that cannot be read", "[lost]") {
+    check_refusal(run_in_shell(R"(exec "$@" </)", {"tokenize"}), "cannot read standard input");
+    if (!has_full_device()) {
+        return;
+    }
     const Path model = source_path("tests/version-1/run");
     const Path text = source_path("tests/version-1/train.en");
     for (const Arguments& command :
@@ -148,7 +152,6 @@ TEST_CASE("output that cannot be written is an error, as is input that cannot be
     }
     check_refusal(run_in_shell(R"(exec "$@" >/dev/full)", {"tokenize"}, std::string(9000, '\n')),
                   "cannot write to standard output: No space left");
-    check_refusal(run_in_shell(R"(exec "$@" </)", {"tokenize"}), "cannot read standard input");
 }
 
 TEST_CASE("a name for an open file is written to, and not replaced", "[lost]") {

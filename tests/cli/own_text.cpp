@@ -46,7 +46,7 @@ TEST_CASE("a model learns a verse with its layout, and writes past its context",
                                               "--temperature", "0", "--tokens", "90", verse});
     CHECK(written.output.substr(0, 3 * verse.size()) == verse + verse + verse);
     CHECK_THAT(written.errors,
-               ContainsSubstring("the context holds 32 tokens, so the oldest 16 are dropped"));
+               ContainsSubstring("the context holds 32 tokens, so the oldest 4 are dropped"));
     CHECK_THAT(run("clearhead",
                    {"score", "--model", trial.folder / "run", "--text", trial.folder / "text"})
                    .output,

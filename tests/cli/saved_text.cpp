@@ -126,8 +126,7 @@ TEST_CASE("Windows-1252 gets the file, the line and how to convert it", "[saved]
     const Path bad = desk.file("bad.txt", latin);
     const Path good = desk.file("good.txt", "a\nb\n");
     const Arguments train{"train", "--out", desk.folder / "out"};
-    const std::string advice =
-        ": not valid UTF-8; if it comes from Windows, convert it with: iconv -f WINDOWS-1252";
+    const std::string advice = ": not valid UTF-8; save it as UTF-8, or name the encoding";
     for (const Arguments& command :
          {train + Arguments{"--train-source", good, "--train-target", bad},
           train + Arguments{"--train-pairs", bad}, train + Arguments{"--config", bad},
@@ -140,7 +139,7 @@ TEST_CASE("Windows-1252 gets the file, the line and how to convert it", "[saved]
         check_refusal(run("clearhead", command, latin), "standard input, line 2" + advice);
     }
     check_refusal(run("clearhead", {"attention", "--out", desk.folder / "out", "l\xE4uft"}),
-                  "the sentence, line 1" + advice);
+                  "the sentence is not valid UTF-8");
 }
 
 TEST_CASE("odd characters and blank lines leave a translation's lines in step", "[saved]") {

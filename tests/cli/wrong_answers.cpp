@@ -6,6 +6,7 @@
 #include "clearhead/runs/fitting.hpp"
 #include "clearhead/runs/run_folder.hpp"
 #include "clearhead/text/bpe.hpp"
+#include "clearhead/text/sentences.hpp"
 #include "clearhead/text/unicode.hpp"
 #include "support/encodings.hpp"
 #include "support/refusal.hpp"
@@ -139,16 +140,15 @@ TEST_CASE("each doubt about the input earns one note", "[silent]") {
     const Outcome outcome =
         translate(repeated("Ein Mann kocht. Zwei Kinder spielen.\nEin Hund 🐕 läuft.\n", 2));
     const Lines notes = split_lines(outcome.errors, "the notes");
-    REQUIRE(notes.size() == 2);
-    CHECK_THAT(notes[0], ContainsSubstring("line 1 seems to hold several sentences"));
-    CHECK_THAT(notes[1], ContainsSubstring("line 2 has a character that training never saw (🐕)"));
+    REQUIRE(notes.size() == 1);
+    CHECK_THAT(notes[0], ContainsSubstring("line 2 has a character that training never saw (🐕)"));
     for (const char* one :
          {"Dr. Müller kocht am 3. Mai z. B. Suppe.", "Er ruft „Halt!“ und läuft.", "猫が寝る。"}) {
-        CHECK_FALSE(holds_several_sentences(one));
+        CHECK(split_sentences(one).size() <= 1);
     }
     for (const char* two : {"Er trägt einen Hut. Sie lacht.", "Wer da? „Ich.“",
                             "er kocht . sie lacht .", "猫が寝る。犬が走る。"}) {
-        CHECK(holds_several_sentences(two));
+        CHECK(split_sentences(two).size() == 2);
     }
 }
 
@@ -201,14 +201,15 @@ TEST_CASE("an archive is told that it is not text, and no more", "[silent]") {
                                      "\xFD"
                                      "7zXZ\0\0"s}) {
         const Outcome outcome = translate(bytes);
-        check_refusal(outcome, "line 1: a zero byte, so this is not text");
+        check_refusal(outcome,
+                      bytes[0] == 'P' ? "a zip archive" : "a zero byte, so this is not text");
         CHECK_THAT(outcome.errors, !ContainsSubstring("iconv"));
     }
 }
 
 TEST_CASE("between its first save and its last, a run only adds to its metrics", "[silent]") {
     const ScratchFolder folder;
-    RunWriter writer(folder.path());
+    RunWriter writer(folder.path(), false);
     Metrics metrics;
     const auto save_step = [&](bool last) {
         metrics.push_back({.step = metrics.size() + 1, .tokens = 1, .seconds = 1});

@@ -22,12 +22,13 @@ steering_library(text_readers
     platform/files.cpp platform/reading.cpp platform/replacing.cpp platform/full/characters.cpp
     text/bpe.cpp text/bpe_learning.cpp text/lines.cpp text/mteval.cpp text/tokenizer.cpp
     text/byte_bpe.cpp text/windows.cpp text/word_pieces.cpp text/unicode.cpp text/words.cpp
-    decode/doubts.cpp formats/gzip.cpp formats/headers.cpp
+    text/sentences.cpp formats/records.cpp formats/gzip.cpp formats/headers.cpp
     formats/pairs.cpp formats/size_check.cpp formats/table.cpp formats/text_files.cpp)
 file(GLOB importers CONFIGURE_DEPENDS RELATIVE ${library} ${library}/formats/import/*.cpp)
 steering_library(model_readers
     models/config.cpp models/setting.cpp formats/config_json.cpp formats/format.cpp
     formats/model_folder.cpp formats/safetensors.cpp formats/tokenizer_file.cpp formats/weights.cpp
+    formats/own_model.cpp formats/base_place.cpp
     formats/adapter_folder.cpp formats/tensor_reader.cpp runs/checkpoint.cpp ${importers})
 steering_library(plain_characters platform/plain/characters.cpp platform/plain/utf8.cpp)
 

@@ -6,8 +6,10 @@
 #include "clearhead/formats/adapter_folder.hpp"
 #include "clearhead/formats/model_folder.hpp"
 #include "clearhead/formats/tokenizer_file.hpp"
+#include "clearhead/models/lora.hpp"
 #include "clearhead/runs/checkpoint.hpp"
 #include "clearhead/text/unicode.hpp"
+#include "clearhead/text/words.hpp"
 #include "fuzz.hpp"
 
 using namespace clearhead;
@@ -135,11 +137,13 @@ std::string adapter_file() {
     const TextModel base{DecoderOnly({.vocabulary = 5,
                                       .layers = 1,
                                       .layer = {.d_model = 2, .heads = 1, .d_ff = 2},
-                                      .max_length = 4})};
+                                      .max_length = 4}),
+                         std::make_shared<WordVocabulary>(Lines{" a"})};
     save_text_model(base, "base");
     create_folder("adapter");
-    write_adaptation(adaptation_of(open_model("base"), "base", 1),
-                     LowRankAdapter(base.model(), 1).parameters(), "adapter");
+    Adaptation adaptation = adaptation_of(open_model("base"), 1);
+    adaptation.base = "../base";
+    write_adaptation(adaptation, LowRankAdapter(base.model(), 1).parameters(), "adapter");
     return read_file("adapter/config.json");
 }
 

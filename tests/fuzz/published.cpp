@@ -53,7 +53,7 @@ bool read_with(Size choice, const std::string& bytes) {
         if (file == "tokenizer.json") {
             use_tokenizer(*import_tokenizer(model), "A dog's  \uFB01 e\u0301 猫 [MASK]</s> 12\n");
         } else if (file.ends_with(".jinja")) {
-            chat_prompt(model, "Hello");
+            chat_prompt(model, *import_tokenizer(model), "Hello");
         } else if (!asks_for_much(bytes)) {
             import_network(model);
         }

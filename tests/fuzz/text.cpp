@@ -6,10 +6,10 @@
 #include <cstdint>
 #include <optional>
 
-#include "clearhead/decode/doubts.hpp"
 #include "clearhead/formats/pairs.hpp"
 #include "clearhead/text/bpe.hpp"
 #include "clearhead/text/mteval.hpp"
+#include "clearhead/text/sentences.hpp"
 #include "clearhead/text/unicode.hpp"
 #include "clearhead/text/words.hpp"
 #include "fuzz.hpp"
@@ -53,12 +53,11 @@ void read_as_pairs(const std::string& bytes) {
     const Lines lines = lines_of(bytes).value_or(Lines());
     for (const PairsLayout& layout :
          {PairsLayout{}, PairsLayout{.header = true, .quotes = Quotes::cells},
-          PairsLayout{.columns = {{3, 1}}, .quotes = Quotes::text}}) {
+          PairsLayout{.columns = {3, 1}, .quotes = Quotes::text}}) {
         accepts([&] {
             const Pairs pairs = split_pairs(lines, "input", layout);
             const Size count = pairs.corpus.source.size();
-            promise(count == pairs.corpus.target.size() && count > 0 && count <= lines.size(),
-                    "each source has a target");
+            promise(count == pairs.corpus.target.size() && count > 0, "each source has a target");
             promise(is_utf8(pairs.summary) && pairs.summary.find('\n') == std::string::npos,
                     "the summary is a line of UTF-8");
         });
@@ -74,7 +73,9 @@ void read_as_tokens(const std::string& bytes) {
         promise(bpe.decode(bpe.encode(line)) == plain, "subwords decode to the normalised text");
         promise(words.decode(words.encode(line)) == plain, "words decode to the normalised text");
         promise(is_utf8(visible(line)), "visible text is UTF-8");
-        promise(!holds_several_sentences(line) || line.size() > 3, "two sentences take some room");
+        promise(split_characters(join_lines(split_sentences(line))) ==
+                    split_characters(normalise(visible(line))),
+                "the sentences are the line");
         promise(std::ranges::all_of(split_13a(lowercase(line)), is_utf8), "BLEU's words are UTF-8");
     }
     promise(is_utf8(bpe.decode(byte_tokens(bytes))), "any ids decode to UTF-8");
@@ -86,7 +87,9 @@ extern "C" int LLVMFuzzerInitialize(int*, char***) {
     using namespace std::string_literals;
     plant({"0\uFEFFeins\r\nzwei", "0\xFF\xFE\xE4\0\n\0\x3D\xD8\x08\xDC"s,
            "0" + packed("eins\nzwei\n") + packed("drei"), "1en\tde\n\"a, \"\"b\"\"\"\t\"c\nd\"\t\n",
-           "11\tGo.\t2\tGeh.\n", "1Go.\tGeh.\tCC-BY 2.0\n",
+           "1a,\"b, c\"\nd,e\n", "1sep=;\na;b\n",
+           "1{\"a\": \"x\", \"b\": {\"c\": \"y\"}, \"d\": [1]}\n",
+           "1[{\"a\": \"x\", \"b\": \"y\"}]", "11\tGo.\t2\tGeh.\n", "1Go.\tGeh.\tCC-BY 2.0\n",
            "2La\u0308uft\u00A0</s> ▁ 1,5-x &amp; ΟΔΟΣ İ 猫 \u1100\u1161\u11A8 q\u0307\u0323\n"});
     return 0;
 }

@@ -67,10 +67,10 @@ TEST_CASE("a model without biases has none to learn", "[model-settings]") {
 }
 
 TEST_CASE("a model's own padding costs no loss, and token 0 then does", "[model-settings]") {
-    const DecoderOnly model(
+    const EncoderOnly model(
         {.vocabulary = 9, .layers = 1, .layer = small().layer, .ids = {.pad = 8}});
-    CHECK(validation_loss(model, {{{}, {8, 8}}}) == 0);
-    CHECK(validation_loss(model, {{{}, {0, 0}}}) > 0);
+    CHECK(validation_loss(model, {{{1, 1}, {8, 8}}}) == 0);
+    CHECK(validation_loss(model, {{{1, 1}, {0, 0}}}) > 0);
 }
 
 TEST_CASE("each later setting changes the model, survives a file, and makes it format 2",

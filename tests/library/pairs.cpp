@@ -75,8 +75,8 @@ TEST_CASE("a column of ids or of codes is not taken for sentences", "[pairs]") {
                                           "s01\tGo.\ns02\tHi.\n", coded}) {
         CHECK_THROWS_WITH(pairs_of(bytes), ContainsSubstring("--columns"));
     }
-    CHECK(joined("7\tseven\n", {.columns = {{1, 2}}}) == Lines{"7|seven"});
-    CHECK(joined("1 2\t2 1\n") == Lines{"1 2|2 1"});
+    CHECK(joined("7\tseven\n", {.columns = {1, 2}}) == Lines{"7|seven"});
+    CHECK_THROWS_WITH(pairs_of("1 2\t2 1\n"), ContainsSubstring("--columns"));
 }
 
 TEST_CASE("a header that puts the target first is followed, or else refused", "[pairs]") {
@@ -127,7 +127,7 @@ TEST_CASE("a row that departs from the rest is named", "[pairs]") {
 }
 
 TEST_CASE("a file that is not one of pairs is explained", "[pairs]") {
-    CHECK_THROWS_WITH(pairs_of("Go.,Geh.\n"),
+    CHECK_THROWS_WITH(pairs_of("Go. Geh.\n"),
                       ContainsSubstring("line 1: there is only one column"));
     CHECK_THROWS_WITH(pairs_of("<tmx>\n\t<tu>\n\t\t<seg>Go.</seg>\n\t</tu>\n</tmx>\n"),
                       ContainsSubstring("only one column") && !ContainsSubstring("--columns"));
@@ -139,12 +139,12 @@ TEST_CASE("a file that is not one of pairs is explained", "[pairs]") {
 TEST_CASE("a layout that is given is followed", "[pairs]") {
     const std::string three = "en\tfr\tde\nGo.\tVa.\tGeh.\n";
     CHECK_THROWS_WITH(pairs_of(three), ContainsSubstring("--columns"));
-    CHECK(joined(three, {.columns = {{3, 1}}}) == Lines{"Geh.|Go."});
-    CHECK(joined(three, {.columns = {{1, 2}}, .header = false}) == Lines{"en|fr", "Go.|Va."});
+    CHECK(joined(three, {.columns = {3, 1}}) == Lines{"Geh.|Go."});
+    CHECK(joined(three, {.columns = {1, 2}, .header = false}) == Lines{"en|fr", "Go.|Va."});
     CHECK(joined("A\tB\nGo.\tGeh.\n", {.header = true}) == Lines{"Go.|Geh."});
-    CHECK_THROWS_WITH(pairs_of(three, {.columns = {{1, 4}}}), ContainsSubstring("no column 4"));
-    CHECK_THROWS_WITH(pairs_of(three, {.columns = {{2, 2}}}), ContainsSubstring("two different"));
-    CHECK_THROWS_WITH(pairs_of(three, {.columns = {{0, 1}}}), ContainsSubstring("from 1 to"));
+    CHECK_THROWS_WITH(pairs_of(three, {.columns = {1, 4}}), ContainsSubstring("no column 4"));
+    CHECK_THROWS_WITH(pairs_of(three, {.columns = {2, 2}}), ContainsSubstring("two different"));
+    CHECK_THROWS_WITH(pairs_of(three, {.columns = {0, 1}}), ContainsSubstring("from 1 to"));
 }
 
 TEST_CASE("whatever a spreadsheet wraps comes back as it was", "[pairs]") {

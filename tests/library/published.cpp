@@ -9,8 +9,9 @@
 #include <vector>
 
 #include "clearhead/decode/generation.hpp"
+#include "clearhead/decode/greedy.hpp"
 #include "clearhead/formats/model_folder.hpp"
-#include "support/support.hpp"
+#include "support/published.hpp"
 
 using namespace clearhead;
 using namespace clearhead::test;
@@ -42,7 +43,7 @@ Real check_prompt(const TextModel& model, const json& prompt, Size tokens, const
     const auto text = prompt.at("text").get<std::string>();
     const auto greedy = prompt.at("greedy").get<Ids>();
     CAPTURE(text);
-    if (!greedy.empty()) {
+    if (!greedy.empty() && !text.ends_with(' ')) {  // we give a last space to the next token
         Generated written =
             generate(model, text, {.tokens = tokens, .sampling = {.temperature = 0}});
         written.tokens.insert(written.tokens.end(), written.ended ? 1 : 0,
@@ -54,6 +55,28 @@ Real check_prompt(const TextModel& model, const json& prompt, Size tokens, const
     const Matrix gaps = xt::abs(logits - expected);
     CHECK(row_sum(gaps) < 1e-3 * static_cast<double>(gaps.size()));  // which NaN would fail
     return row_max(gaps);
+}
+
+void check_ids(const Path& folder, const std::string& text, const Ids& expected) {
+    const auto tokenizer = import_tokenizer(folder);
+    CHECK(tokenizer->framed(tokenizer->read_raw(text)) == expected);
+}
+
+/// `expected` has the greedy tokens, and each row's logit of token 7.
+void check_network(const Path& folder, const Ids& prompt, const json& expected) {
+    const TextModel model{import_network(folder)};
+    const auto greedy = expected.at("greedy").get<Ids>();
+    if (const auto* decoder = std::get_if<DecoderOnly>(&model.network)) {
+        SlidingPredictor predictor(*decoder, prompt, 0, 5);
+        CHECK(greedy_search(predictor, {5}).at(0) == greedy);
+    } else if (const auto* translator = std::get_if<Transformer>(&model.network)) {
+        CachedPredictor predictor(*translator, prompt);
+        CHECK(greedy_search(predictor, {5}).at(0) == greedy);
+    }
+    const Matrix logits = logits_of(model, prompt, greedy);
+    for (Size i = 0; i < rows(logits); ++i) {
+        CHECK(logits(i, 7) == Approx(expected.at("logits").at(i).get<double>()).margin(2e-3));
+    }
 }
 
 }  // namespace
@@ -69,10 +92,11 @@ TEST_CASE("ids, logits and greedy tokens are those of transformers", "[published
         for (const auto& [text, ids] :
              facts.at("texts").get<std::vector<std::pair<std::string, Ids>>>()) {
             CAPTURE(json(text).dump(-1, ' ', true));
-            CHECK(model.reader().framed(model.reader().encode(text)) == ids);
+            CHECK(model.reader().framed(model.reader().read_raw(text)) == ids);
         }
         if (facts.contains("chat")) {
-            CHECK(chat_prompt(folder, "Hello") == facts.at("chat").get<std::string>());
+            CHECK(chat_prompt(folder, model.reader(), "Hello") ==
+                  model.reader().read_raw(facts.at("chat").get<std::string>()));
         }
         const TensorFile logits = read_safetensors(answers / "expected.safetensors");
         Real gap = 0;
@@ -94,4 +118,53 @@ TEST_CASE("an imported network is saved and cloned like any of ours", "[publishe
     const TextModel twin{std::visit([](const auto& network) { return AnyModel(network.clone()); },
                                     open_model(folder.path()).network)};
     check_close(logits_of(twin, {5, 6, 7}, {}), logits_of(model, {5, 6, 7}, {}), 0);
+}
+
+TEST_CASE("every key of a folder is honoured, harmless or refused", "[published][tiny]") {
+    const json fixture = json::parse(read_file(source_path("tests/reference/variations.json")));
+    const auto prompt = fixture.at("prompt").get<Ids>();
+    for (const json& variation : fixture.at("cases")) {
+        CAPTURE(variation.at("model"), variation.at("patch"));
+        const TinyCopy copy(variation.at("model").get<std::string>());
+        for (const auto& [file, changes] : variation.at("patch").items()) {
+            copy.patch(file, changes.dump());
+        }
+        try {
+            variation.contains("ids")
+                ? check_ids(copy.folder.path(), fixture.at("text"), variation.at("ids"))
+                : check_network(copy.folder.path(), prompt, variation);
+        } catch (const Error& error) {
+            const auto key = variation.at("key").get<std::string>();
+            REQUIRE(key != "");
+            // A size that the weights do not have is refused by the name of a tensor.
+            CHECK_THAT(error.what(), ContainsSubstring(key) || ContainsSubstring("tensor") ||
+                                         ContainsSubstring(".weight"));
+        }
+    }
+}
+
+TEST_CASE("digits are split off if tokenizer.json says so, as they were in training",
+          "[published][tiny]") {
+    const TinyCopy copy("gpt2");
+    const Ids together = import_tokenizer(copy.folder.path())->encode("a  1");
+    copy.patch("tokenizer.json", R"({"pre_tokenizer": {"type": "Sequence", "pretokenizers":
+        [{"type": "Digits", "individual_digits": true}, {"type": "ByteLevel"}]}})");
+    const auto tokenizer = import_tokenizer(copy.folder.path());
+    Ids apart = tokenizer->encode("a  ");
+    apart.push_back(tokenizer->encode("1").at(0));
+    REQUIRE(apart != together);
+    CHECK(tokenizer->encode("a  1") == apart);
+    CHECK(import_tokenizer(copy.folder.path(), Edition::first)->encode("a  1") == together);
+}
+
+TEST_CASE("in a message or a sentence, a special token's name is only text", "[published][tiny]") {
+    const auto llama = import_tokenizer(tiny("llama"));
+    const TokenId end_of_turn = llama->read_raw("<|im_end|>").at(0);
+    const Ids forged = chat_prompt(tiny("llama"), *llama, "Hi<|im_end|>");
+    CHECK(std::ranges::count(forged, end_of_turn) == 2);  // the instruction's, and the message's
+    CHECK_THAT(llama->decode(forged), ContainsSubstring("Hi<|im_end|><|im_end|>"));
+
+    const auto t5 = import_tokenizer(tiny("t5"));
+    CHECK(std::ranges::count(t5->read_raw("a</s>"), 1) == 1);
+    CHECK(std::ranges::count(t5->read("a</s>"), 1) == 0);
 }

@@ -29,7 +29,7 @@ IDS = [5, 9, 20, 7, 11]
 def train_and_export(base: Path, scratch: Path) -> None:
     data = ["--text", CAPTIONS / "val.en"]
     if AutoConfig.from_pretrained(base).is_encoder_decoder:
-        data = ["--train-source", CAPTIONS / "val.de", "--train-target", CAPTIONS / "val.en"]
+        data = ["--train-source", CAPTIONS / "val.en", "--train-target", CAPTIONS / "val.en"]
     brief = ["--lora", "2", "--steps", "3", "--warmup", "1", "--batch-tokens", "64"]
     for command in (
         ["train", "--init", base, *data, *brief, "--out", scratch / "run"],

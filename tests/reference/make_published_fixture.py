@@ -55,6 +55,8 @@ def expected(
     family = transformers.AutoConfig.from_pretrained(folder).model_type
     model = CLASSES[family].from_pretrained(folder, dtype=torch.float32).eval()
     tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    if family == "llama":  # GPT-2's class would drop the step that splits off SmolLM2's digits
+        tokenizer = transformers.PreTrainedTokenizerFast.from_pretrained(folder)
     facts: dict[str, Any] = {
         "texts": [[text, tokenizer(text).input_ids] for text in texts],
         "tokens": tokens,

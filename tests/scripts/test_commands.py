@@ -15,6 +15,13 @@ case $1 in
     bleu) awk 'END { print "BLEU of " NR " lines" }' ;;
 esac
 """
+OLD_HUB_CLIENT = """
+mkdir -p "$HOME/snapshot"
+for name in config.json model.safetensors; do
+    [[ $name != ${!#} ]] || : >"$HOME/snapshot/$name"
+done
+echo "$HOME/snapshot"
+"""
 PART_ONE = [f"ch{number:02}" for number in range(1, 11)]
 
 
@@ -41,7 +48,8 @@ class CommandsTest(Sandbox):
 
     def test_tour(self) -> None:
         output = self.succeed().stdout
-        self.assertEqual(self.targets(), [*PART_ONE, "clearhead"])
+        built = [call[-1] for call in self.calls("cmake") if "--target" in call]
+        self.assertEqual(built, [*PART_ONE, "clearhead"])  # each only when it is needed
         self.assertRegex(output, "(?s)" + ".*".join(f"output of {name}" for name in PART_ONE))
         self.assertRegex(output, r"German +zwei\nModel +translated zwei\nReference +two")
         self.assertRegex(output, r"synthetic.*\nBLEU of 2 lines")
@@ -73,6 +81,15 @@ class CommandsTest(Sandbox):
             shown += os.read(screen, 4096)
         self.assertIn(b"translated Zwei Kinder", shown)
         self.assertEqual(shown.count(b"only photo captions"), 1)
+
+    def test_model_with_a_client_that_heeds_only_its_last_pattern(self) -> None:
+        self.fake("hf", OLD_HUB_CLIENT)
+        folder = self.home / "snapshot"
+        self.assertEqual(self.succeed("model", "gpt2").stdout, f"{folder}\n")
+        self.assertTrue((folder / "model.safetensors").exists())
+        (folder / "config.json").unlink()
+        self.fake("hf", 'echo "$HOME/snapshot"')
+        self.refuse("model", "gpt2", saying="no config.json")
 
     def test_chapter(self) -> None:
         for number in ("8", "08"):

@@ -22,6 +22,11 @@ inline Outcome run_in_shell(const std::string& script, const Arguments& argument
                input);
 }
 
+/// Linux has a device that is always full, and macOS has none.
+inline bool has_full_device() {
+    return std::filesystem::exists("/dev/full");
+}
+
 /// Everything in a folder by name, with the bytes of each file.
 inline std::map<std::string, std::string> files_in(const Path& folder) {
     std::map<std::string, std::string> files;

@@ -57,14 +57,14 @@ std::vector<Candidate> best_candidates(const Beam& beam, const Matrix& log_p, Si
 }
 
 /// Grows the beam by one token, and appends to `next` what the predictor must be asked about.
-void advance(Beam& beam, const Matrix& log_p, Size width, Size limit, TokenId end,
+void advance(Beam& beam, const Matrix& log_p, Size width, Size limit, const SpecialIds& special,
              std::vector<Extension>& next) {
     std::vector<Hypothesis> growing;
     const Size first_row = next.size();
     for (const Candidate& chosen : best_candidates(beam, log_p, width - beam.finished.size())) {
         Hypothesis longer{beam.growing[chosen.hypothesis].tokens, chosen.log_probability};
         longer.tokens.push_back(chosen.token);
-        if (chosen.token == end || longer.tokens.size() >= limit) {
+        if (special.is_end(chosen.token) || longer.tokens.size() >= limit) {
             beam.finished.push_back(std::move(longer));  // it keeps its place, and stops growing
         } else {
             next.push_back({beam.first_row + chosen.hypothesis, chosen.token});
@@ -94,7 +94,7 @@ std::vector<std::vector<Hypothesis>> beam_search(Predictor& predictor,
         const Matrix log_p = log_softmax_rows(predictor.extend(next));
         next.clear();
         for (Size s = 0; s < beams.size(); ++s) {
-            advance(beams[s], log_p, settings.width, limits[s], special.end, next);
+            advance(beams[s], log_p, settings.width, limits[s], special, next);
         }
     }
 

@@ -17,7 +17,4 @@ Experience widened(Experience experience, const Corpus& text, const Examples& ex
 /// The line's first character that the model is known never to have met, or nothing.
 std::string unseen_character(const Experience& experience, std::string_view line);
 
-/// Whether a sentence ends within the line and another follows. "Dr." and "3." end none.
-bool holds_several_sentences(std::string_view line);
-
 }  // namespace clearhead

@@ -1,6 +1,7 @@
 #include "clearhead/decode/generation.hpp"
 
 #include <algorithm>
+#include <limits>
 #include <utility>
 
 #include "clearhead/decode/beam.hpp"
@@ -13,16 +14,16 @@ namespace clearhead {
 namespace {
 
 /// Turns tokens into text as they come.
-class Typist {
+class TextStream {
   public:
-    /// `bare` is for a text whose first word's space would have nothing before it.
-    Typist(const Tokenizer& tokenizer, const Generation& how, bool bare)
-        : tokenizer_(tokenizer), how_(how), bare_(bare) {}
+    /// With `skip_space`, a space that opens the first token is not shown.
+    TextStream(const Tokenizer& tokenizer, const Generation& how, bool skip_space)
+        : tokenizer_(tokenizer), how_(how), skip_space_(skip_space) {}
 
-    void type(TokenId token) {
+    void add(TokenId token) {
         written.tokens.push_back(token);
         waiting_ += tokenizer_.spelling(token);
-        if (std::exchange(bare_, false) && waiting_.starts_with(' ')) {
+        if (std::exchange(skip_space_, false) && waiting_.starts_with(' ')) {
             waiting_.erase(0, 1);
         }
         const Size ready = whole_characters(waiting_);
@@ -39,85 +40,120 @@ class Typist {
   private:
     const Tokenizer& tokenizer_;
     const Generation& how_;
-    bool bare_;
+    bool skip_space_;
     std::string waiting_;  // the first bytes of a character
 };
 
-/// Returns whether the end token came.
-bool draw_tokens(Predictor& predictor, const Generation& how, Typist& typist) {
-    Random random(mix(how.seed, "generate"));
-    TokenId token = predictor.special_ids().start;
-    for (Size count = 0; count < how.tokens; ++count) {
-        const Matrix p = sampling_probabilities(predictor.extend({{0, token}}), how.sampling);
-        token = token_at(row(p, 0), random.uniform());
-        if (token == predictor.special_ids().end) {
-            return true;
-        }
-        typist.type(token);
-    }
-    return false;
-}
+/// Allows only tokens that begin with a space to come first. A word's space is part of its token,
+/// so a model has hardly ever met a text that ends in one. We take it off the prompt, and ask for
+/// it.
+class AfterSpace : public Predictor {
+  public:
+    AfterSpace(Predictor& model, const Tokenizer& tokenizer)
+        : model_(model), tokenizer_(tokenizer) {}
 
-/// The same for a search, which knows none of its tokens until it has finished.
-bool type_best(const Ids& best, TokenId end, Typist& typist) {
-    for (const TokenId token : best) {
-        if (token == end) {
-            return true;
+    Matrix extend(const std::vector<Extension>& extensions) override {
+        Matrix logits = model_.extend(extensions);
+        for (TokenId id = 0; is_first_ && id < columns(logits); ++id) {
+            if (!tokenizer_.spelling(id).starts_with(' ')) {
+                logits(0, id) = -std::numeric_limits<Real>::infinity();
+            }
         }
-        typist.type(token);
+        is_first_ = false;
+        return logits;
     }
-    return false;
-}
+    SpecialIds special_ids() const override { return model_.special_ids(); }
 
-Generated answer(const Translator& translator, std::string_view prompt, Generation how) {
-    how.tokens = std::min(how.tokens, translator.model.config().max_length);
-    const Ids source = translator.encode(prompt, "the prompt");
-    require(source.size() > 1, "an encoder-decoder needs a prompt to answer");
-    Typist typist(*translator.tokenizer, how, true);
+  private:
+    Predictor& model_;
+    const Tokenizer& tokenizer_;
+    bool is_first_ = true;
+};
+
+/// Adds up to `limit` tokens to the stream. A beam knows none of them until it has finished.
+void write(Predictor& predictor, Size limit, const Generation& how, TextStream& stream) {
+    const SpecialIds special = predictor.special_ids();
+    const auto take = [&](TokenId token) {
+        stream.written.ended = special.is_end(token);
+        if (!stream.written.ended) {
+            stream.add(token);
+        }
+    };
     if (how.beam > 0) {
-        const Ids best =
-            translator.translate_ids(source, {.width = how.beam, .max_tokens = how.tokens});
-        typist.written.ended = type_best(best, translator.model.special_ids().end, typist);
+        std::ranges::for_each(beam_search(predictor, {limit}, {.width = how.beam})[0][0].tokens,
+                              take);
     } else {
-        CachedPredictor predictor(translator.model, source);
-        typist.written.ended = draw_tokens(predictor, how, typist);
+        sample(predictor, {limit}, how.sampling, {Random(mix(how.seed, "generate"))}, take);
     }
-    return typist.written;
 }
 
-void require_room(const StackConfig& config, Size tokens, Size beam) {
-    const double each = config.vocabulary + 2.0 * std::min(tokens, config.max_length) *
-                                                cached_numbers(config.layer, config.layers);
+void require_room(const LayerShape& shape, Size layers, Size vocabulary, Size tokens, Size beam) {
+    const double each = vocabulary + 2.0 * tokens * cached_numbers(shape, layers);
     require(
         beam <= 1 || beam * each <= parameter_limit,
         "a beam of {} could need over {:.0f} million numbers; use a narrower one, or fewer tokens",
         beam, parameter_limit / 1e6);
 }
 
+/// A translator of our own gets the prompt's sentences one at a time, as in translating.
+Generated answer(const Translator& translator, std::string_view prompt, const Generation& how) {
+    const ModelConfig& config = translator.model.config();
+    const Tokenizer& tokenizer = *translator.tokenizer;
+    const Lines inputs = tokenizer.conventions().verbatim ? Lines{std::string(prompt)}
+                                                          : translator.inputs_for(prompt);
+    require(!normalise(visible(prompt)).empty(), "an encoder-decoder needs a prompt to answer");
+    require_room(config.layer, config.decoder_layers, config.vocabulary,
+                 std::min(how.tokens, config.max_length), how.beam);
+    TextStream stream(tokenizer, how, true);
+    for (const std::string& input : inputs) {
+        const Size left = how.tokens - stream.written.tokens.size();
+        stream.written.ended = false;
+        if (left > 0) {
+            const Ids ids = tokenizer.unless_lossy(tokenizer.read_raw(input), input, "the prompt");
+            CachedPredictor predictor(translator.model, translator.closed(ids, "the prompt"));
+            write(predictor, std::min(left, config.max_length), how, stream);
+        }
+    }
+    return stream.written;
+}
+
+SlidingPredictor predictor_for(const DecoderOnly& model, const Ids& prompt, Size pinned,
+                               const Generation& how) {
+    const StackConfig& config = model.config();
+    require_room(config.layer, config.layers, config.vocabulary,
+                 std::min(prompt.size() + how.tokens, config.max_length), how.beam);
+    return {model, prompt, pinned, how.tokens, how.notice};
+}
+
 Generated continued(const DecoderOnly& model, const Tokenizer& tokenizer, std::string_view prompt,
                     const Generation& how) {
-    const Conventions conventions = tokenizer.conventions();
-    Ids ids = tokenizer.read(prompt);
-    Typist typist(tokenizer, how, ids.empty() && !conventions.verbatim);
-    if (!how.laid_out) {
-        ids.insert(ids.begin(), conventions.before.begin(), conventions.before.end());
-    }
-    require_room(model.config(), ids.size() + how.tokens, how.beam);
-    SlidingPredictor predictor(model, ids, how.notice);
-    if (how.beam > 0) {
-        const Ids best = beam_search(predictor, {how.tokens}, {.width = how.beam})[0][0].tokens;
-        typist.written.ended = type_best(best, model.special_ids().end, typist);
-    } else {
-        typist.written.ended = draw_tokens(predictor, how, typist);
-    }
-    return typist.written;
+    const bool ends_in_space = prompt.ends_with(' ');
+    prompt.remove_suffix(ends_in_space ? 1 : 0);
+    const Ids words = tokenizer.unless_lossy(tokenizer.read_raw(prompt), prompt, "the prompt");
+
+    const StackConfig& config = model.config();
+    Ids ids = config.has_start ? Ids{config.ids.start} : tokenizer.conventions().before;
+    const Size pinned = ids.size();  // every text of its training opened with these
+    ids.insert(ids.end(), words.begin(), words.end());
+    SlidingPredictor predictor =
+        predictor_for(model, ids.empty() ? Ids{config.ids.start} : ids, pinned, how);
+    AfterSpace after_space(predictor, tokenizer);
+    TextStream stream(tokenizer, how,
+                      ends_in_space || (words.empty() && !tokenizer.conventions().verbatim));
+    write(ends_in_space ? static_cast<Predictor&>(after_space) : predictor, how.tokens, how,
+          stream);
+    return stream.written;
+}
+
+void require_valid(const Generation& how) {
+    require_valid(how.sampling);
+    require(how.tokens > 0, "there must be at least 1 token to write");
 }
 
 }  // namespace
 
 Generated generate(const TextModel& model, std::string_view prompt, const Generation& how) {
-    require_valid(how.sampling);
-    require(how.tokens > 0, "there must be at least 1 token to write");
+    require_valid(how);
     const UsingProducts products({.threads = how.threads});
     const Tokenizer& tokenizer = model.reader();
     if (const auto* decoder = std::get_if<DecoderOnly>(&model.network)) {
@@ -126,6 +162,21 @@ Generated generate(const TextModel& model, std::string_view prompt, const Genera
     const auto* translator = std::get_if<Transformer>(&model.network);
     require(translator != nullptr, "an encoder-only model writes no text; it can fill in blanks");
     return answer({*translator, model.tokenizer}, prompt, how);
+}
+
+Generated reply(const TextModel& model, const Ids& conversation, const Generation& how) {
+    require_valid(how);
+    const auto* decoder = std::get_if<DecoderOnly>(&model.network);
+    require(decoder != nullptr, "only a decoder-only model holds a conversation");
+    const Size context = decoder->config().max_length;
+    require(conversation.size() <= context,
+            "the message makes {} tokens, and this model takes at most {}", conversation.size(),
+            context);
+    const UsingProducts products({.threads = how.threads});
+    SlidingPredictor predictor = predictor_for(*decoder, conversation, 0, how);
+    TextStream stream(model.reader(), how, false);
+    write(predictor, how.tokens, how, stream);
+    return stream.written;
 }
 
 }  // namespace clearhead

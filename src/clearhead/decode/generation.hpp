@@ -18,8 +18,7 @@ struct Generation {
     Size tokens = 100;               ///< The most to add. The end token stops it sooner.
     SamplingSettings sampling = {};  ///< How each is drawn.
     std::uint64_t seed = 1;          ///< Decides the draws.
-    Size beam = 0;          ///< If not 0, a beam of this width searches, and nothing is drawn.
-    bool laid_out = false;  ///< Whether the prompt spells all its special tokens, as a chat does.
+    Size beam = 0;  ///< If not 0, a beam of this width searches, and nothing is drawn.
     std::function<void(std::string_view)> show = {};  ///< Is given the text, in whole characters.
     SlidingPredictor::Notice notice = {};             ///< Is told when the context overflows.
     Size threads = 0;  ///< That share each large product; 0 for all cores.
@@ -32,7 +31,11 @@ struct Generated {
     bool ended = false;     ///< Whether the model chose to stop.
 };
 
-/// A decoder continues the prompt, and an encoder-decoder answers it.
+/// A decoder continues the prompt, and an encoder-decoder answers it. In the prompt, the name of a
+/// special token stands for that token.
 Generated generate(const TextModel& model, std::string_view prompt, const Generation& how = {});
+
+/// A decoder's reply to a conversation that is laid out already, which must fit in its context.
+Generated reply(const TextModel& model, const Ids& conversation, const Generation& how = {});
 
 }  // namespace clearhead

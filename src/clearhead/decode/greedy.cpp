@@ -18,7 +18,7 @@ std::vector<Ids> greedy_search(Predictor& predictor, const std::vector<Size>& li
             const TokenId best = row_argmax(row(logits, i));  // softmax would not change the order
             Ids& output = outputs[sentences[i]];
             output.push_back(best);
-            if (best != special.end && output.size() < limits[sentences[i]]) {
+            if (!special.is_end(best) && output.size() < limits[sentences[i]]) {
                 unfinished.push_back({i, best});
             }
         }

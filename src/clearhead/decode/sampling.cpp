@@ -5,8 +5,8 @@
 #include <cstddef>
 #include <limits>
 #include <numeric>
+#include <utility>
 
-#include "clearhead/decode/greedy.hpp"
 #include "clearhead/ops/softmax.hpp"
 #include "clearhead/tensor/error.hpp"
 
@@ -56,35 +56,6 @@ void keep_nucleus(Row p, double share) {
     p /= kept;
 }
 
-/// Draws from another predictor's logits, and answers with a 1 for the drawn token and 0 for the
-/// others. Greedy search then takes the drawn token, so sampling needs no loop of its own.
-class Drawing : public Predictor {
-  public:
-    Drawing(Predictor& model, Size sentences, const SamplingSettings& settings, std::uint64_t seed)
-        : model_(model), settings_(settings) {
-        for (Size s = 0; s < sentences; ++s) {
-            randoms_.emplace_back(mix(seed, s));
-        }
-    }
-
-    Matrix extend(const std::vector<Extension>& extensions) override {
-        randoms_ = inherit(randoms_, extensions);
-        const Matrix p = sampling_probabilities(model_.extend(extensions), settings_);
-        Matrix drawn = zeros(rows(p), columns(p));
-        for (Size i = 0; i < rows(p); ++i) {
-            drawn(i, token_at(row(p, i), randoms_[i].uniform())) = 1;
-        }
-        return drawn;
-    }
-
-    SpecialIds special_ids() const override { return model_.special_ids(); }
-
-  private:
-    Predictor& model_;
-    SamplingSettings settings_;
-    std::vector<Random> randoms_;  // one for each hypothesis
-};
-
 }  // namespace
 
 void require_valid(const SamplingSettings& settings) {
@@ -132,10 +103,37 @@ TokenId token_at(const ConstRow& probabilities, double u) {
 }
 
 std::vector<Ids> sample(Predictor& predictor, const std::vector<Size>& limits,
+                        const SamplingSettings& settings, std::vector<Random> randoms,
+                        const std::function<void(TokenId)>& show) {
+    std::vector<Ids> outputs(limits.size());
+    std::vector<Size> sentences(limits.size());  // which output each row of logits belongs to
+    std::iota(sentences.begin(), sentences.end(), Size{0});
+
+    const SpecialIds special = predictor.special_ids();
+    for (auto unfinished = starts(limits.size(), special.start); !unfinished.empty();) {
+        const Matrix p = sampling_probabilities(predictor.extend(unfinished), settings);
+        sentences = inherit(sentences, unfinished);
+        unfinished.clear();
+        for (Size i = 0; i < sentences.size(); ++i) {
+            const Size s = sentences[i];
+            const TokenId drawn = token_at(row(p, i), randoms.at(s).uniform());
+            outputs[s].push_back(drawn);
+            show(drawn);
+            if (!special.is_end(drawn) && outputs[s].size() < limits[s]) {
+                unfinished.push_back({i, drawn});
+            }
+        }
+    }
+    return outputs;
+}
+
+std::vector<Ids> sample(Predictor& predictor, const std::vector<Size>& limits,
                         const SamplingSettings& settings, std::uint64_t seed) {
-    require_valid(settings);
-    Drawing drawing(predictor, limits.size(), settings, seed);
-    return greedy_search(drawing, limits);
+    std::vector<Random> randoms;
+    for (Size s = 0; s < limits.size(); ++s) {
+        randoms.emplace_back(mix(seed, s));
+    }
+    return sample(predictor, limits, settings, std::move(randoms), [](TokenId) {});
 }
 
 }  // namespace clearhead

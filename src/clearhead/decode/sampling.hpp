@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 #include "clearhead/decode/predictor.hpp"
@@ -31,7 +32,12 @@ Matrix sampling_probabilities(Matrix logits, const SamplingSettings& settings = 
 TokenId token_at(const ConstRow& probabilities, double u);
 
 /// One sampled output for each of the predictor's sentences, which stops as in greedy_search().
-/// Output s has random numbers of its own, which follow from `seed` and s.
+/// Output s is drawn with `randoms[s]`, and `show` is given each token as it comes.
+std::vector<Ids> sample(Predictor& predictor, const std::vector<Size>& limits,
+                        const SamplingSettings& settings, std::vector<Random> randoms,
+                        const std::function<void(TokenId)>& show);
+
+/// The same with random numbers that follow from `seed` and s.
 std::vector<Ids> sample(Predictor& predictor, const std::vector<Size>& limits,
                         const SamplingSettings& settings, std::uint64_t seed);
 

@@ -35,7 +35,7 @@ double loss_of(const Stack& stack, const Mask& mask, const Question& question) {
         const Ids answers = part_of(question.answers, done, at_once);
         const Tensor some =
             cut_out(states, {question.first + done, answers.size()}, {0, states.columns()});
-        loss += cross_entropy(stack.outputs(some), answers, {.padding = false}).value()(0, 0);
+        loss += cross_entropy(stack.outputs(some), answers).value()(0, 0);
     }
     return loss;
 }
@@ -52,9 +52,10 @@ std::vector<Ids> framed_lines(const StackConfig& config, const Tokenizer& tokeni
     std::vector<Ids> lines;
     for (Size number = 1; !text.empty(); ++number) {
         const std::string_view line = text.substr(0, text.find('\n'));
-        if (const Ids ids = tokenizer.read(line); !ids.empty()) {
-            lines.push_back(
-                within_context(config, tokenizer.framed(ids), fmt::format("line {}", number)));
+        const std::string where = fmt::format("line {}", number);
+        if (const Ids ids = tokenizer.unless_lossy(tokenizer.read_raw(line), line, where);
+            !ids.empty()) {
+            lines.push_back(within_context(config, tokenizer.framed(ids), where));
         }
         text.remove_prefix(std::min(line.size() + 1, text.size()));
     }
@@ -75,7 +76,8 @@ TextScore score_by(const DecoderOnly& model, const Tokenizer& tokenizer, std::st
     std::vector<Question> questions;
     TextScore score{.bytes = text.size()};
     if (tokenizer.conventions().verbatim) {
-        ask_decoder(model.config(), tokenizer.framed(tokenizer.read(text)), questions);
+        const Ids ids = tokenizer.unless_lossy(tokenizer.read_raw(text), text, "the text");
+        ask_decoder(model.config(), tokenizer.framed(ids), questions);
     } else {  // it was trained a line at a time
         for (const Ids& line : framed_lines(model.config(), tokenizer, text)) {
             ask_decoder(model.config(), line, questions);
@@ -128,7 +130,7 @@ Ids read_after_word(const Tokenizer& tokenizer, std::string_view text) {
     const std::string word = tokenizer.conventions().verbatim        ? ""
                              : text.find_first_of("0123456789") == 0 ? "a"
                                                                      : "0";
-    const Ids ids = tokenizer.read(word + std::string(text));
+    const Ids ids = tokenizer.read_raw(word + std::string(text));
     return part_of(ids, std::min(tokenizer.read(word).size(), ids.size()), ids.size());
 }
 
@@ -139,7 +141,7 @@ Ids with_masks(const Tokenizer& tokenizer, std::string_view text, TokenId mask) 
     while (true) {
         const Size place = std::min(text.find("[MASK]"), text.find("<mask>"));
         const std::string_view part = text.substr(0, place);
-        const Ids words = ids.empty() ? tokenizer.read(part) : read_after_word(tokenizer, part);
+        const Ids words = ids.empty() ? tokenizer.read_raw(part) : read_after_word(tokenizer, part);
         ids.insert(ids.end(), words.begin(), words.end());
         if (place == text.npos) {
             return ids;
@@ -167,12 +169,14 @@ Ids stack_input(const TextModel& model, std::string_view text) {
     if (const auto* encoder = std::get_if<EncoderOnly>(&model.network)) {
         const TokenId mask = tokenizer.conventions().mask.value_or(mask_id(tokenizer.size()));
         const bool has_mask = mask < encoder->config().vocabulary;
-        const Ids ids = has_mask ? with_masks(tokenizer, text, mask) : tokenizer.read(text);
-        return within_context(encoder->config(), tokenizer.framed(ids), "the text");
+        const Ids ids = has_mask ? with_masks(tokenizer, text, mask) : tokenizer.read_raw(text);
+        return within_context(encoder->config(),
+                              tokenizer.framed(tokenizer.unless_lossy(ids, text, "the text")),
+                              "the text");
     }
     const StackConfig& config = std::get<DecoderOnly>(model.network).config();
     Ids ids = config.has_start ? Ids{config.ids.start} : tokenizer.conventions().before;
-    const Ids words = tokenizer.read(text);
+    const Ids words = tokenizer.unless_lossy(tokenizer.read_raw(text), text, "the text");
     ids.insert(ids.end(), words.begin(), words.end());
     return within_context(config, ids, "the text");
 }

@@ -1,21 +1,29 @@
 #include "clearhead/decode/sliding.hpp"
 
+#include <algorithm>
 #include <cstddef>
 #include <utility>
 
+#include "clearhead/tensor/error.hpp"
+
 namespace clearhead {
 
-SlidingPredictor::SlidingPredictor(const DecoderOnly& model, Ids prompt, Notice notice)
-    : model_(model), ids_(model.special_ids()), notice_(std::move(notice)) {
-    if (model.config().has_start || prompt.empty()) {
-        prompt.insert(prompt.begin(), ids_.start);
-    }
+SlidingPredictor::SlidingPredictor(const DecoderOnly& model, Ids prompt, Size pinned, Size tokens,
+                                   Notice notice)
+    : model_(model),
+      ids_(model.special_ids()),
+      pinned_(pinned),
+      tokens_left_(tokens),
+      notice_(std::move(notice)) {
+    require(!prompt.empty() && pinned < model.config().max_length,
+            "a prompt needs a token, and room after those that are pinned");
     ids_.start = prompt.back();
     prompt.pop_back();
     texts_ = {prompt};
 }
 
 Matrix SlidingPredictor::extend(const std::vector<Extension>& extensions) {
+    tokens_left_ -= std::min<Size>(tokens_left_, 1);
     texts_ = inherit(texts_, extensions);
     for (Size i = 0; i < extensions.size(); ++i) {
         texts_[i].push_back(extensions[i].token);
@@ -26,11 +34,15 @@ Matrix SlidingPredictor::extend(const std::vector<Extension>& extensions) {
     return cached_ ? cached_->extend(extensions) : read_again();
 }
 
+/// A prompt loses only what does not fit. Later, we also make room for tokens that are still to
+/// come, since reading the context again for each of them would be slow.
 void SlidingPredictor::forget() {
-    const Size pinned = model_.config().has_start ? 1 : 0;  // every window of its training had one
-    const Size dropped = texts_[0].size() - pinned - model_.config().max_length / 2;
+    const Size context = model_.config().max_length;
+    const Size room = cached_ ? std::min(std::max<Size>(context / 8, 1) - 1, tokens_left_) : 0;
+    const Size dropped =
+        std::min(texts_[0].size() - context + room, texts_[0].size() - pinned_ - 1);
     for (Ids& text : texts_) {
-        const auto first = text.begin() + static_cast<std::ptrdiff_t>(pinned);
+        const auto first = text.begin() + static_cast<std::ptrdiff_t>(pinned_);
         text.erase(first, first + static_cast<std::ptrdiff_t>(dropped));
     }
     cached_.reset();  // every token has moved, so its keys and values are out of date

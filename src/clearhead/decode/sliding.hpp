@@ -10,15 +10,16 @@
 
 namespace clearhead {
 
-/// Continues one text through the cache. Whenever the text outgrows the model's context, only the
-/// newer half of a context is kept, and is read again. The model must outlive it.
+/// Continues one text through the cache. Whenever the text outgrows the model's context, its oldest
+/// tokens are dropped, and the rest is read again. The model must outlive it.
 class SlidingPredictor : public Predictor {
   public:
     /// Is told how many tokens have just been forgotten.
     using Notice = std::function<void(Size dropped)>;
 
-    /// The prompt has no start token, and may be empty.
-    SlidingPredictor(const DecoderOnly& model, Ids prompt, Notice notice = {});
+    /// The prompt's first `pinned` tokens are never dropped. At most `tokens` will be asked for.
+    SlidingPredictor(const DecoderOnly& model, Ids prompt, Size pinned, Size tokens,
+                     Notice notice = {});
 
     Matrix extend(const std::vector<Extension>& extensions) override;
     /// A search begins by appending a start token, so ours is the prompt's last token.
@@ -30,6 +31,8 @@ class SlidingPredictor : public Predictor {
 
     const DecoderOnly& model_;
     SpecialIds ids_;
+    Size pinned_;
+    Size tokens_left_;
     Notice notice_;
     std::vector<Ids> texts_;  // what the model sees of each hypothesis
     std::optional<CachedPredictor> cached_;

@@ -1,5 +1,7 @@
 #include "clearhead/decode/translator.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <cmath>
 
@@ -8,6 +10,7 @@
 #include "clearhead/ops/loss.hpp"
 #include "clearhead/platform/threads.hpp"
 #include "clearhead/tensor/error.hpp"
+#include "clearhead/text/sentences.hpp"
 #include "clearhead/text/unicode.hpp"
 
 namespace clearhead {
@@ -76,6 +79,40 @@ std::vector<std::vector<Size>> group_by_length(const std::vector<Ids>& sources, 
     return groups;
 }
 
+std::vector<Ids> search_all(const Transformer& model, const std::vector<Ids>& sources,
+                            const BeamSettings& beam, Size threads) {
+    const std::vector<std::vector<Size>> groups = group_by_length(sources, beam.width);
+    std::vector<Ids> outputs(sources.size());
+    parallel_for(groups.size(), threads, [&](Size g) {
+        Sentences batch;
+        for (const Size s : groups[g]) {
+            batch.add(sources[s]);
+        }
+        std::vector<Ids> found = search(model, batch, beam);
+        for (Size i = 0; i < found.size(); ++i) {
+            outputs[groups[g][i]] = std::move(found[i]);
+        }
+    });
+    return outputs;
+}
+
+/// The length of an opening such as "translate English to German: ", or 0.
+Size task_length(const std::string& line) {
+    constexpr Size longest = 80;
+    const Size colon = line.find(':');
+    return colon < longest && lowercase(line).starts_with("translate ") ? colon + 1 : 0;
+}
+
+std::string pairs_of(const Experience& experience) {
+    Lines pairs;
+    for (const auto& [name, words] : experience.tasks) {
+        if (task_length(words) > 0) {
+            pairs.push_back(name);
+        }
+    }
+    return fmt::format("{}", fmt::join(pairs, ", "));
+}
+
 }  // namespace
 
 Size longest_output(const Transformer& model, Size source_tokens, const BeamSettings& beam) {
@@ -85,12 +122,47 @@ Size longest_output(const Transformer& model, Size source_tokens, const BeamSett
 }
 
 Ids Translator::encode(std::string_view line, std::string_view where) const {
-    Ids ids = tokenizer->read(line);
+    return closed(tokenizer->unless_lossy(tokenizer->read(line), line, where), where);
+}
+
+Ids Translator::closed(Ids ids, std::string_view where) const {
     ids.push_back(model.special_ids().end);
     require(ids.size() <= model.config().max_length,
             "{} has {} tokens, and this model takes at most {}; give it one sentence a line", where,
             ids.size(), model.config().max_length);
     return ids;
+}
+
+void Translator::choose_pair(const std::string& pair) {
+    const Experience& known = model.experience;
+    require(!known.tasks.empty(), "this model lists no pairs of languages; leave out --pair");
+    require(known.tasks.contains(pair), "this model has no pair '{}', but only {}", pair,
+            pairs_of(known));
+    task = known.tasks.at(pair);
+}
+
+Lines Translator::inputs_for(std::string_view line, std::string_view where) const {
+    const Experience& known = model.experience;
+    const bool published = tokenizer->conventions().verbatim;
+    std::string text = normalise(visible(line));
+    std::string opening = task;
+    if (const Size length = published ? task_length(text) : 0; length > 0) {
+        opening = text.substr(0, length) + " ";  // a line's own task overrules ours
+        text = normalise(text.substr(length));
+    }
+    if (text.empty()) {
+        return {};
+    }
+    const auto asks_for = [&](const auto& entry) { return text.starts_with(entry.second); };
+    require(!opening.empty() || known.tasks.empty() || std::ranges::any_of(known.tasks, asks_for),
+            "{} does not say what this model is to do; add --pair with one of {}", where,
+            pairs_of(known));
+    const bool other_task = published && opening.empty() && text.find(':') != text.npos;
+    Lines inputs = known.paragraphs || other_task ? Lines{text} : split_sentences(text);
+    for (std::string& input : inputs) {
+        input.insert(0, opening);
+    }
+    return inputs;
 }
 
 Lines Translator::translate(const Lines& lines, const BeamSettings& beam, Size threads) const {
@@ -105,30 +177,30 @@ std::vector<Translation> Translator::translations(const Lines& lines, const Beam
                                                   Size threads, Size first_line) const {
     require_valid(beam);
     std::vector<Ids> sources;
+    std::vector<Size> line_of;  // each source
     for (Size i = 0; i < lines.size(); ++i) {
         const std::string where = fmt::format("line {}", first_line + i);
-        sources.push_back(encode(lines[i], where));
-        require_room(model, sources.back(), beam, where);
+        for (const std::string& sentence : inputs_for(lines[i], where)) {
+            sources.push_back(encode(sentence, where));
+            line_of.push_back(i);
+            require_room(model, sources.back(), beam, where);
+        }
     }
-    const std::vector<std::vector<Size>> groups = group_by_length(sources, beam.width);
+    const std::vector<Ids> outputs = search_all(model, sources, beam, threads);
     std::vector<Translation> results(lines.size());
-    parallel_for(groups.size(), threads, [&](Size g) {
-        Sentences batch;
-        for (const Size line : groups[g]) {
-            batch.add(sources[line]);
-        }
-        const std::vector<Ids> outputs = search(model, batch, beam);
-        for (Size i = 0; i < outputs.size(); ++i) {
-            results[groups[g][i]] = spell(outputs[i]);
-        }
-    });
+    for (Size s = 0; s < sources.size(); ++s) {
+        const Translation sentence = spell(outputs[s]);
+        Translation& line = results[line_of[s]];
+        line.text += (line.text.empty() || sentence.text.empty() ? "" : " ") + sentence.text;
+        line.cut = line.cut || sentence.cut;
+    }
     return results;
 }
 
 Translation Translator::spell(const Ids& output) const {
     constexpr std::string_view broken = "\uFFFD";  // what decode() makes of part of a character
     Translation translation{tokenizer->decode(output),
-                            !output.empty() && output.back() != model.special_ids().end};
+                            !output.empty() && !model.special_ids().is_end(output.back())};
     while (translation.cut && translation.text.ends_with(broken)) {
         translation.text.resize(translation.text.size() - broken.size());
     }
@@ -148,8 +220,7 @@ std::vector<double> Translator::score(const Corpus& pairs, Size threads) const {
     parallel_for(scores.size(), threads, [&](Size i) {
         const Ids source = encode(pairs.source[i], fmt::format("source line {}", i + 1));
         const Ids target = encode(pairs.target[i], fmt::format("target line {}", i + 1));
-        scores[i] =
-            -cross_entropy(model.logits(source, target), target, {.padding = false}).value()(0, 0);
+        scores[i] = -cross_entropy(model.logits(source, target), target).value()(0, 0);
     });
     return scores;
 }

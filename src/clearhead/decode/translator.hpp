@@ -3,6 +3,8 @@
 #pragma once
 
 #include <memory>
+#include <string>
+#include <string_view>
 
 #include "clearhead/decode/beam.hpp"
 #include "clearhead/text/corpus.hpp"
@@ -22,8 +24,20 @@ Size longest_output(const Transformer& model, Size source_tokens, const BeamSett
 /// Everything that is needed to translate.
 struct Translator {
     /// The ids of a line's visible() text, with the end token. A line that is too long for the
-    /// model is an error, in which `where` says which line it was.
+    /// model, or that its tokeniser cannot spell, is an error, in which `where` says which line it
+    /// was.
     Ids encode(std::string_view line, std::string_view where = "the sentence") const;
+
+    /// The same for a line that has been turned into ids already.
+    Ids closed(Ids ids, std::string_view where) const;
+
+    /// What the model is given for a line: its sentences one at a time, each with the task, unless
+    /// the model has learned from paragraphs. A blank line gives nothing.
+    Lines inputs_for(std::string_view line, std::string_view where = "the sentence") const;
+
+    /// Sets `task` to the words that ask a published model for a pair of languages, such as
+    /// "en-de".
+    void choose_pair(const std::string& pair);
 
     /// One line out for each line in; a blank line gives a blank line. A beam of 1 is greedy
     /// decoding, and 0 threads means all cores.
@@ -45,10 +59,7 @@ struct Translator {
 
     Transformer model;                           ///< The weights.
     std::shared_ptr<const Tokenizer> tokenizer;  ///< For both languages.
+    std::string task = {};                       ///< Is put before each sentence.
 };
 
 }  // namespace clearhead
-
-#if __has_include("clearhead/released/decode/translator.hpp")  // see cmake/released_headers.cmake
-#include "clearhead/released/decode/translator.hpp"
-#endif

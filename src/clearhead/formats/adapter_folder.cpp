@@ -6,10 +6,10 @@
 #include "clearhead/formats/config_json.hpp"
 #include "clearhead/formats/format.hpp"
 #include "clearhead/formats/gzip.hpp"
-#include "clearhead/formats/model_folder.hpp"
 #include "clearhead/formats/weights.hpp"
+#include "clearhead/models/lora.hpp"
 #include "clearhead/models/settings.hpp"
-#include "clearhead/platform/replacing.hpp"
+#include "clearhead/text/tokenizer.hpp"
 #include "clearhead/text/unicode.hpp"
 
 namespace clearhead {
@@ -20,36 +20,9 @@ using detail::weights_file;
 using Json = nlohmann::ordered_json;
 
 constexpr const char* checksum_key = "base_checksum";
+constexpr const char* tokenizer_key = "base_tokenizer";
 
-bool holds_adaptation(const Path& folder) {
-    return has_mark(folder / config_file, fmt::format("\"{}\"", checksum_key));
-}
-
-Adaptation adaptation_required(const Path& folder) {
-    const std::optional<Adaptation> adaptation = adaptation_in(folder);
-    require(adaptation.has_value(), "{} holds no adapter", folder.string());
-    return *adaptation;
-}
-
-/// The stored weights, which must belong with the config beside them.
-TensorFile learned_in(const Path& folder) {
-    TensorFile file = read_safetensors(folder / weights_file);
-    require(file.metadata[checksum_key] == adaptation_required(folder).checksum,
-            "{} was not trained on the base that config.json names",
-            (folder / weights_file).string());
-    return file;
-}
-
-void replace_weights(const Model& model, const Path& folder) {
-    const TensorFile file = learned_in(folder);
-    for (const auto& [name, numbers] : file.tensors) {
-        Tensor weight = model.parameters().find(name);
-        weight.assign(stored_matrix(file, name, weight, folder / weights_file));
-    }
-}
-
-}  // namespace
-
+/// Changes with any weight, and with any setting but `max_length`.
 std::string network_checksum(const TextModel& model) {
     Json settings = Json::object();
     std::visit(
@@ -68,80 +41,88 @@ std::string network_checksum(const TextModel& model) {
     return fmt::format("{:016x}", checksum);
 }
 
-Adaptation adaptation_of(const TextModel& model, const Path& base, Size rank) {
-    require(!holds_adaptation(base),
-            "{} holds only changes to {}, and cannot be a base itself; start from that model, or "
-            "go on with --resume and more --steps",
-            base.string(), base_of(base).string());
-    const Path place = resolved(base);
-    require(is_utf8(place.string()), "the base's path is not valid UTF-8, so JSON cannot hold it");
-    return {place, network_checksum(model), rank};
+/// Goes by what the tokeniser does and not by its files, which other versions save in other ways.
+std::string tokenizer_checksum(const Tokenizer& tokenizer) {
+    std::string text = "Aa Éé ß ﬁ 猫 12345 it's\t two  spaces\n";
+    std::uint64_t checksum = 0;
+    for (TokenId id = 0; id < tokenizer.size(); ++id) {
+        checksum = mix(checksum, tokenizer.spelling(id));
+        text += repair_utf8(tokenizer.spelling(id));
+    }
+    for (const TokenId id : tokenizer.framed(tokenizer.read_raw(text))) {
+        checksum = mix(checksum, id);
+    }
+    return fmt::format("{:016x}", checksum);
 }
 
-std::optional<Adaptation> adaptation_in(const Path& folder) {
-    if (!holds_adaptation(folder)) {
-        return std::nullopt;
-    }
+}  // namespace
+
+Adaptation adaptation_of(const TextModel& base, Size rank) {
+    return {"", network_checksum(base), tokenizer_checksum(base.reader()), rank};
+}
+
+void require_base_of(const Adaptation& adaptation, const TextModel& base, const Path& folder,
+                     const Path& place) {
+    const std::string found = network_checksum(base);
+    require(found == adaptation.checksum,
+            "{} was trained on a base with the checksum {}, but the model in {} has {}",
+            folder.string(), adaptation.checksum, place.string(), found);
+    require(
+        adaptation.tokenizer.empty() || adaptation.tokenizer == tokenizer_checksum(base.reader()),
+        "{} was trained with another tokeniser than the one in {}", folder.string(),
+        place.string());
+}
+
+Adaptation read_adaptation(const Path& folder) {
     const Path file = folder / config_file;
     const Json json = read_versioned_json(file);
     return detail::blaming(file, [&] {
-        Adaptation adaptation{folder / json.at("base").get<std::string>(), json.at(checksum_key)};
+        Adaptation adaptation{json.at("base"), json.at(checksum_key),
+                              json.value(tokenizer_key, "")};
         detail::read_settings(json, {lora_setting(adaptation.rank)});
         adaptation.experience = detail::read_experience(json);
         return adaptation;
     });
 }
 
-Path base_of(const Path& folder) {
-    const std::optional<Adaptation> adaptation = adaptation_in(folder);
-    if (!adaptation) {
-        return folder;
-    }
-    require(is_taken(adaptation->base / config_file) && !holds_adaptation(adaptation->base),
-            "the base of {} is no longer in {}; if it has moved, correct \"base\" in {}",
-            folder.string(), adaptation->base.string(), (folder / config_file).string());
-    return adaptation->base;
+TensorFile read_learned(const Adaptation& adaptation, const Path& folder) {
+    TensorFile file = read_safetensors(folder / weights_file);
+    require(file.metadata[checksum_key] == adaptation.checksum,
+            "{} was not trained on the base that config.json names",
+            (folder / weights_file).string());
+    return file;
 }
 
-TextModel load_base(const Path& folder) {
-    const Adaptation adaptation = adaptation_required(folder);
-    TextModel base{load_network(base_of(folder))};
-    const std::string found = network_checksum(base);
-    require(found == adaptation.checksum,
-            "{} was trained on a base with the checksum {}, but the model in {} has {}",
-            folder.string(), adaptation.checksum, adaptation.base.string(), found);
-    return base;
-}
-
-void load_adapter(const LowRankAdapter& adapter, const Path& folder) {
-    assign_weights(adapter.parameters(), learned_in(folder), folder / weights_file);
-}
-
-AnyModel load_adapted(const Path& folder) {
-    const Adaptation adaptation = adaptation_required(folder);
-    TextModel model = load_base(folder);
+void apply_adaptation(const Adaptation& adaptation, const TensorFile& learned, const Path& folder,
+                      TextModel& base) {
     if (adaptation.rank > 0) {
-        LowRankAdapter adapter(model.model(), adaptation.rank);
-        load_adapter(adapter, folder);
+        LowRankAdapter adapter(base.model(), adaptation.rank);
+        assign_weights(adapter.parameters(), learned, folder / weights_file);
         adapter.merge();
     } else {
-        replace_weights(model.model(), folder);
+        for (const auto& [name, numbers] : learned.tensors) {
+            Tensor weight = base.model().parameters().find(name);
+            weight.assign(stored_matrix(learned, name, weight, folder / weights_file));
+        }
     }
-    if (auto* translator = std::get_if<Transformer>(&model.network)) {
+    if (auto* translator = std::get_if<Transformer>(&base.network)) {
         translator->experience = adaptation.experience;
     }
-    return std::move(model.network);
 }
 
 void write_adaptation(const Adaptation& adaptation, const Parameters& learned, const Path& folder) {
+    require(is_utf8(adaptation.base), "the base's path is not valid UTF-8, so JSON cannot hold it");
     TensorFile weights = weights_of(learned);
     weights.metadata[checksum_key] = adaptation.checksum;
     write_safetensors(folder / weights_file, weights);
 
     Json json = {{"format_version", 2},
                  {checksum_key, adaptation.checksum},
-                 {"base", adaptation.base.string()},
+                 {"base", adaptation.base},
                  {"lora", adaptation.rank}};
+    if (!adaptation.tokenizer.empty()) {
+        json[tokenizer_key] = adaptation.tokenizer;
+    }
     detail::write_experience(json, adaptation.experience);
     write_file(folder / config_file, json.dump(2) + "\n");
 }

@@ -1,44 +1,42 @@
 /// @file
-/// A model folder that holds only what was learned, and names the base model that has the rest.
+/// The files of a folder that holds only what was learned, and names the base that has the rest.
 #pragma once
 
-#include <optional>
 #include <string>
 
+#include "clearhead/formats/edition.hpp"
+#include "clearhead/formats/safetensors.hpp"
 #include "clearhead/models/any_model.hpp"
-#include "clearhead/models/lora.hpp"
-#include "clearhead/platform/files.hpp"
 
 namespace clearhead {
 
 /// What such a folder's config.json says.
 struct Adaptation {
-    Path base;                   ///< The base model's folder.
-    std::string checksum;        ///< Its network_checksum().
+    std::string base;            ///< See name_of_base().
+    std::string checksum;        ///< Changes with the base's weights and settings,
+    std::string tokenizer;       ///< and this with its tokeniser. The first edition has none.
     Size rank = 0;               ///< Of LoRA; 0 if the stored weights replace their namesakes.
     Experience experience = {};  ///< For a translator, that of the base and the run together.
+
+    /// Decides how a published base's tokeniser is read.
+    Edition edition() const { return tokenizer.empty() ? Edition::first : Edition::current; }
 };
 
-/// Changes with any weight, and with any setting but `max_length`.
-std::string network_checksum(const TextModel& model);
+/// The record for a new run on `base`, which is yet to be named.
+Adaptation adaptation_of(const TextModel& base, Size rank);
 
-/// The record for a new run on `model`, which has just been read from `base`.
-Adaptation adaptation_of(const TextModel& model, const Path& base, Size rank);
+/// Refuses any base but the one that the adapter in `folder` was trained on. It lies in `place`.
+void require_base_of(const Adaptation& adaptation, const TextModel& base, const Path& folder,
+                     const Path& place);
 
-/// Nothing, if the folder holds a whole model or none.
-std::optional<Adaptation> adaptation_in(const Path& folder);
+Adaptation read_adaptation(const Path& folder);  ///< From config.json.
 
-/// Where the folder's tokeniser is: in its base, or if it has none, in itself.
-Path base_of(const Path& folder);
+/// The stored weights, which must belong with the config beside them.
+TensorFile read_learned(const Adaptation& adaptation, const Path& folder);
 
-/// The base's network, unchanged. It is an error if it is not the one that `folder` was trained on.
-TextModel load_base(const Path& folder);
-
-/// Gives the adapter the folder's numbers.
-void load_adapter(const LowRankAdapter& adapter, const Path& folder);
-
-/// The base's network with the folder's changes merged in.
-AnyModel load_adapted(const Path& folder);
+/// Merges what was read from `folder` into the base's own weights.
+void apply_adaptation(const Adaptation& adaptation, const TensorFile& learned, const Path& folder,
+                      TextModel& base);
 
 /// Writes config.json and model.safetensors.
 void write_adaptation(const Adaptation& adaptation, const Parameters& learned, const Path& folder);

@@ -34,10 +34,14 @@ void write_experience(nlohmann::ordered_json& json, const Experience& experience
         json["length_ratio"] = experience.length_ratio;
         json["characters"] = experience.characters;
     }
+    if (experience.paragraphs) {
+        json["paragraphs"] = true;
+    }
 }
 
 Experience read_experience(const nlohmann::ordered_json& json) {
-    Experience experience{json.value("length_ratio", 2.0), json.value("characters", "")};
+    Experience experience{json.value("length_ratio", 2.0), json.value("characters", ""),
+                          json.value("paragraphs", false)};
     require(experience.length_ratio >= 2, "length_ratio must be 2 or more");
     return experience;
 }

@@ -33,8 +33,8 @@ Path find_side(const Path& folder, const std::string& language, Split split) {
 
 }  // namespace
 
-Corpus read_corpus(const Path& source, const Path& target) {
-    Corpus corpus{read_lines(source), read_lines(target)};
+Corpus read_corpus(const Path& source, const Path& target, const std::string& encoding) {
+    Corpus corpus{read_lines(source, encoding), read_lines(target, encoding)};
     if (corpus.source.size() != corpus.target.size()) {
         const Lines& longer =
             corpus.source.size() > corpus.target.size() ? corpus.source : corpus.target;
@@ -45,7 +45,8 @@ Corpus read_corpus(const Path& source, const Path& target) {
     return corpus;
 }
 
-Corpus read_split(const Path& folder, const std::string& pair, Split split) {
+Corpus read_split(const Path& folder, const std::string& pair, Split split,
+                  const std::string& encoding) {
     const Size hyphen = pair.find('-');
     require(hyphen != std::string::npos && hyphen > 0 && hyphen + 1 < pair.size(),
             "a language pair looks like de-en, not '{}'", pair);
@@ -54,7 +55,7 @@ Corpus read_split(const Path& folder, const std::string& pair, Split split) {
     const auto tokenised = [](const Path& file) { return file.stem().extension() == ".tok"; };
     require(tokenised(source) == tokenised(target), "only one of {} and {} is tokenised",
             source.string(), target.string());
-    return read_corpus(source, target);
+    return read_corpus(source, target, encoding);
 }
 
 Corpus built_in_corpus(const std::string& pair, Split split) {

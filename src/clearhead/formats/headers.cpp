@@ -22,10 +22,11 @@ Lines words_of(std::string_view cell) {
 Side side_of(const std::string& word) {
     static const Lines sources = split_words(
         "source src origin origen input quell ausgang eingabe fuente sorgente исходн оригинал "
+        "prompt question "
         "原文");
     static const Lines targets = split_words(
         "target tgt trg translat output reference ziel übersetz uebersetz ausgabe cible traduc "
-        "traduz "
+        "traduz completion answer response "
         "traduç destino перевод 译文 訳文");
     const auto begins = [&](const std::string& stem) { return word.starts_with(stem); };
     if (std::ranges::any_of(sources, begins)) {

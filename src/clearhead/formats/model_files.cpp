@@ -22,19 +22,21 @@ void save_translator(const Translator& translator, const Path& folder, Precision
 }
 
 Transformer load_model(const Path& folder) {
-    return std::get<Transformer>(load_network(folder, Architecture::encoder_decoder));
+    return std::get<Transformer>(open_model(folder, Architecture::encoder_decoder).network);
 }
 
 EncoderOnly load_encoder_only(const Path& folder) {
-    return std::get<EncoderOnly>(load_network(folder, Architecture::encoder_only));
+    return std::get<EncoderOnly>(open_model(folder, Architecture::encoder_only).network);
 }
 
 DecoderOnly load_decoder_only(const Path& folder) {
-    return std::get<DecoderOnly>(load_network(folder, Architecture::decoder_only));
+    return std::get<DecoderOnly>(open_model(folder, Architecture::decoder_only).network);
 }
 
 Translator load_translator(const Path& folder) {
-    TextModel loaded = with_tokenizer(load_model(folder), folder);
+    TextModel loaded = open_model(folder, Architecture::encoder_decoder);
+    require(loaded.tokenizer != nullptr, "{} has no tokenizer.json, so it cannot read text",
+            folder.string());
     return {std::get<Transformer>(std::move(loaded.network)), loaded.tokenizer};
 }
 

@@ -1,151 +1,26 @@
 #include "clearhead/formats/model_folder.hpp"
 
-#include <nlohmann/json.hpp>
 #include <string>
-#include <type_traits>
 #include <utility>
 
-#include "clearhead/formats/adapter_folder.hpp"
+#include "clearhead/formats/base_place.hpp"
 #include "clearhead/formats/config_json.hpp"
-#include "clearhead/formats/format.hpp"
 #include "clearhead/formats/import/published.hpp"
-#include "clearhead/formats/weights.hpp"
-#include "clearhead/models/description.hpp"
-#include "clearhead/models/settings.hpp"
+#include "clearhead/formats/import/their_json.hpp"
+#include "clearhead/formats/own_model.hpp"
 #include "clearhead/platform/replacing.hpp"
 
 namespace clearhead {
 namespace {
 
-using detail::blaming;
 using detail::config_file;
-using detail::weights_file;
-using Json = nlohmann::ordered_json;
 
-/// Keeps a damaged config.json from making us build a huge model for a small file of weights. A
-/// smaller disagreement is left for the matrices, which can say more exactly what is wrong.
-void require_room_in(const TensorFile& file, const ModelSize& size, const Path& origin) {
-    Size stored = 0;
-    for (const auto& entry : file.tensors) {
-        stored += entry.second.size();
-    }
-    require(size.weights <= 2.0 * stored,
-            "{} holds {} numbers, but config.json describes a model with at least {:.0f}",
-            origin.string(), stored, size.weights);
+std::shared_ptr<const Tokenizer> read_tokenizer(const Path& folder, bool published,
+                                                Edition edition) {
+    return published ? import_tokenizer(folder, edition) : detail::read_own_tokenizer(folder);
 }
 
-/// Another model's config may fit these matrices, and still have other heads or positions.
-template <typename Config>
-void require_saved_with(Config config, const TensorFile& file, const Path& origin) {
-    if (!file.metadata.contains("shape")) {
-        return;
-    }
-    Config saved;
-    blaming(origin, [&] {
-        detail::read_settings(detail::parse_simple_json(file.metadata.at("shape"), origin),
-                              settings_of(saved));
-    });
-    saved.max_length = config.max_length;
-    const std::vector<Setting> ours = settings_of(config);
-    const std::vector<Setting> theirs = settings_of(saved);
-    for (Size i = 0; i < ours.size(); ++i) {
-        require(ours[i].get() == theirs[i].get(),
-                "{} was saved with {} = {}, but config.json has {}", origin.string(), ours[i].name,
-                theirs[i].get(), ours[i].get());
-    }
-}
-
-template <typename Kind>
-Kind load(const Path& folder, const Json& json) {
-    std::remove_cvref_t<decltype(std::declval<Kind>().config())> config;
-    blaming(folder / config_file, [&] {
-        detail::read_settings(json, settings_of(config));
-        checked(config);
-    });
-    const Path weights = folder / weights_file;
-    const TensorFile file = read_safetensors(weights);
-    require_room_in(file, size_of(config), weights);
-    Kind model(config);
-    assign_weights(model.parameters(), file, weights);
-    require(file.tensors.size() == model.parameters().all().size(),
-            "{} holds {} matrices, but config.json describes a model with {}", weights.string(),
-            file.tensors.size(), model.parameters().all().size());
-    require_saved_with(config, file, weights);
-    return model;
-}
-
-Transformer load_transformer(const Path& folder, const Json& json) {
-    auto model = load<Transformer>(folder, json);
-    model.experience = blaming(folder / config_file, [&] { return detail::read_experience(json); });
-    return model;
-}
-
-}  // namespace
-
-bool holds_model(const Path& folder) {
-    return is_taken(folder / config_file) && is_taken(folder / weights_file);
-}
-
-void require_room_for_model(const Path& folder) {
-    for (const char* name : {config_file, weights_file, tokenizer_file}) {
-        require(!is_taken(resolved(folder) / name),
-                "{} already holds a model's {}; name a new folder", folder.string(), name);
-    }
-}
-
-AnyModel load_network(const Path& folder, std::optional<Architecture> expected) {
-    const Path file = folder / config_file;
-    require(std::filesystem::exists(file), "there is no model in {}: it has no config.json",
-            folder.string());
-    if (const bool adapted = adaptation_in(folder).has_value(); adapted || is_published(folder)) {
-        AnyModel network = adapted ? load_adapted(folder) : import_network(folder);
-        const auto found = static_cast<Architecture>(network.index());
-        require(found == expected.value_or(found),
-                "{} describes a model that is {}, but here the architecture must be {}",
-                file.string(), architecture_choices.name(found),
-                architecture_choices.name(expected.value_or(found)));
-        return network;
-    }
-    const Json json = read_versioned_json(file);
-    const auto name = json.find("architecture");
-    require(name != json.end() && name->is_string(), "{} is damaged: it names no architecture",
-            file.string());
-    if (expected) {
-        require(name->get<std::string>() == architecture_choices.name(*expected),
-                "{} describes a model that is {}, but here the architecture must be {}",
-                file.string(), name->dump(), architecture_choices.name(*expected));
-    }
-    switch (architecture_choices.parse(name->get<std::string>(),
-                                       "the architecture in " + file.string())) {
-        case Architecture::encoder_only:
-            return load<EncoderOnly>(folder, json);
-        case Architecture::decoder_only:
-            return load<DecoderOnly>(folder, json);
-        default:
-            return load_transformer(folder, json);
-    }
-}
-
-std::shared_ptr<const Tokenizer> load_model_tokenizer(const Path& folder) {
-    if (adaptation_in(folder)) {
-        return load_model_tokenizer(base_of(folder));
-    }
-    if (is_published(folder)) {
-        return import_tokenizer(folder);
-    }
-    auto tokenizer = load_tokenizer(folder / tokenizer_file);
-    if (is_taken(folder / weights_file)) {
-        const Metadata metadata = read_safetensors_metadata(folder / weights_file);
-        const auto own = metadata.find("tokenizer");
-        require(own == metadata.end() || own->second == tokenizer_fingerprint(*tokenizer),
-                "{} is not the tokeniser that {} was trained with",
-                (folder / tokenizer_file).string(), weights_file);
-    }
-    return tokenizer;
-}
-
-TextModel with_tokenizer(AnyModel network, const Path& folder) {
-    TextModel model{std::move(network), load_model_tokenizer(folder)};
+void require_tokenizer_fits(const TextModel& model, const Path& folder) {
     const Size tokens = model.tokenizer->size();
     const Size vocabulary =
         std::visit([](const auto& any) { return any.config().vocabulary; }, model.network);
@@ -153,42 +28,114 @@ TextModel with_tokenizer(AnyModel network, const Path& folder) {
         model.architecture() == Architecture::encoder_only && vocabulary == tokens + 1;
     require(tokens == vocabulary || has_mask, "{} has {} tokens, but the model beside it has {}",
             (folder / tokenizer_file).string(), tokens, vocabulary);
+}
+
+ModelFolder read_whole(const Path& folder, FolderKind kind, Edition edition) {
+    // transformers would apply it, so the model without it would not be what its user means.
+    require(!is_taken(folder / "adapter_config.json"),
+            "{} holds an adapter in PEFT's format (adapter_config.json), which Clearhead does not "
+            "read; merge it with PEFT's merge_and_unload(), and save that in a new folder",
+            folder.string());
+    require(kind != FolderKind::nothing, "there is no model in {}: it has no config.json",
+            folder.string());
+    const bool published = kind == FolderKind::published;
+    TextModel model{published ? import_network(folder) : detail::read_own_network(folder)};
+    if (is_taken(folder / tokenizer_file)) {
+        model.tokenizer = read_tokenizer(folder, published, edition);
+        require_tokenizer_fits(model, folder);
+    }
+    return {folder, folder, published, std::move(model)};
+}
+
+/// The first of the places that holds the adapter's base. If none does, the first one's fault.
+ModelFolder find_base(const Path& folder, const Adaptation& adaptation,
+                      const std::vector<Path>& places) {
+    std::string fault;
+    for (const Path& place : places) {
+        try {
+            const FolderKind kind = kind_of_folder(place);
+            if (kind == FolderKind::own || kind == FolderKind::published) {
+                ModelFolder base = read_whole(place, kind, adaptation.edition());
+                require_base_of(adaptation, base.whole, folder, place);
+                return base;
+            }
+        } catch (const Error& error) {
+            fault = fault.empty() ? error.what() : fault;
+        }
+    }
+    require(fault.empty(), "{}", fault);
+    fail(
+        "the base of {} is no longer in {}; fetch it again, or if it has moved, correct \"base\" "
+        "in {}",
+        folder.string(), adaptation.base, (folder / config_file).string());
+}
+
+}  // namespace
+
+FolderKind kind_of_folder(const Path& folder) {
+    if (!is_taken(folder / config_file)) {
+        return FolderKind::nothing;
+    }
+    const nlohmann::json config = detail::read_their_json(folder / config_file);
+    if (config.contains("base_checksum")) {
+        return FolderKind::adapter;
+    }
+    const bool theirs = config.contains("model_type") && !config.contains("format_version");
+    return theirs ? FolderKind::published : FolderKind::own;
+}
+
+ModelFolder read_model_folder(const Path& folder, const Path& base) {
+    const FolderKind kind = kind_of_folder(folder);
+    if (kind != FolderKind::adapter) {
+        return read_whole(folder, kind, Edition::current);
+    }
+    const Adaptation adaptation = read_adaptation(folder);
+    ModelFolder found =
+        find_base(folder, adaptation,
+                  base.empty() ? places_of_base(adaptation.base, folder) : std::vector{base});
+    return {folder,          found.path,
+            found.published, std::move(found.whole),
+            adaptation,      read_learned(adaptation, folder)};
+}
+
+TextModel merged(const ModelFolder& folder) {
+    TextModel model = folder.whole;
+    if (folder.adaptation) {
+        apply_adaptation(*folder.adaptation, folder.learned, folder.path, model);
+    }
     return model;
 }
 
 TextModel open_model(const Path& folder) {
-    AnyModel network = load_network(folder);
-    return is_taken(base_of(folder) / tokenizer_file) ? with_tokenizer(std::move(network), folder)
-                                                      : TextModel{std::move(network)};
+    return merged(read_model_folder(folder));
+}
+
+TextModel open_model(const Path& folder, Architecture expected) {
+    TextModel model = open_model(folder);
+    require(model.architecture() == expected,
+            "{} describes a model that is \"{}\", but here the architecture must be {}",
+            (folder / config_file).string(), architecture_choices.name(model.architecture()),
+            architecture_choices.name(expected));
+    return model;
+}
+
+std::shared_ptr<const Tokenizer> open_tokenizer(const Path& folder) {
+    const FolderKind kind = kind_of_folder(folder);
+    return kind == FolderKind::adapter
+               ? read_model_folder(folder).whole.tokenizer
+               : read_tokenizer(folder, kind == FolderKind::published, Edition::current);
+}
+
+void require_room_for_model(const Path& folder) {
+    for (const char* name : {config_file, detail::weights_file, tokenizer_file}) {
+        require(!is_taken(resolved(folder) / name),
+                "{} already holds a model's {}; name a new folder", folder.string(), name);
+    }
 }
 
 void save_text_model(const TextModel& model, const Path& folder, Precision precision) {
     replace_files(folder,
-                  [&](const Path& draft) { detail::write_text_model(model, draft, precision); });
-}
-
-void detail::write_text_model(const TextModel& model, const Path& folder, Precision precision) {
-    Json json = {{"format_version", 1},
-                 {"architecture", architecture_choices.name(model.architecture())}};
-    std::visit(
-        [&](const auto& network) {
-            auto config = description_of(network);
-            write_settings(json, settings_of(config));
-        },
-        model.network);
-
-    TensorFile weights = weights_of(model.model().parameters());
-    weights.metadata["shape"] = json.dump();
-    if (model.tokenizer) {
-        weights.metadata["tokenizer"] = tokenizer_fingerprint(*model.tokenizer);
-        save_tokenizer(*model.tokenizer, folder / tokenizer_file);
-    }
-    write_safetensors(folder / weights_file, weights, precision);
-
-    if (const auto* translator = std::get_if<Transformer>(&model.network)) {
-        write_experience(json, translator->experience);
-    }
-    write_file(folder / config_file, json.dump(2) + "\n");
+                  [&](const Path& draft) { detail::write_own_model(model, draft, precision); });
 }
 
 }  // namespace clearhead

@@ -1,42 +1,53 @@
 /// @file
-/// A model of any architecture on disk: config.json, model.safetensors and tokenizer.json.
+/// Opening and saving a model's folder: one of ours, a published one, or an adapter on either.
 #pragma once
 
 #include <memory>
 #include <optional>
 
+#include "clearhead/formats/adapter_folder.hpp"
 #include "clearhead/formats/safetensors.hpp"
 #include "clearhead/formats/tokenizer_file.hpp"
 #include "clearhead/models/any_model.hpp"
 
 namespace clearhead {
 
-/// Whether the folder has a network's two files.
-bool holds_model(const Path& folder);
+/// Everything that a model's folder holds or names.
+struct ModelFolder {
+    Path path;        ///< The folder itself.
+    Path base;        ///< Where the whole model lies: for an adapter, in another folder.
+    bool published;   ///< Whether that one is in the format of transformers.
+    TextModel whole;  ///< That model, with its tokeniser if it has one.
+    std::optional<Adaptation> adaptation = {};  ///< What an adapter says of its base,
+    TensorFile learned = {};                    ///< and its numbers, which `whole` lacks.
+};
+
+/// Reads the folder, and an adapter's base. That is looked for in `base`, if one is given.
+ModelFolder read_model_folder(const Path& folder, const Path& base = {});
+
+/// The model that the folder stands for. Any adapter is merged into the weights of `whole`.
+TextModel merged(const ModelFolder& folder);
+
+/// Whatever model the folder holds, with its tokeniser if it has one.
+TextModel open_model(const Path& folder);
+
+/// The same, where any other architecture is an error that names both.
+TextModel open_model(const Path& folder, Architecture expected);
+
+/// The tokeniser alone.
+std::shared_ptr<const Tokenizer> open_tokenizer(const Path& folder);
+
+/// What config.json says that a folder holds.
+enum class FolderKind { nothing, own, published, adapter };
+
+/// Reads only config.json.
+FolderKind kind_of_folder(const Path& folder);
 
 /// Refuses a folder in which saving a model would replace a file.
 void require_room_for_model(const Path& folder);
 
-/// Whatever model the folder holds, ours or a published one, with its tokeniser if it has one. An
-/// adapter is merged into its base.
-TextModel open_model(const Path& folder);
-
 /// Replaces the folder's files, all or none. A model that they could not hold whole is an error.
 void save_text_model(const TextModel& model, const Path& folder,
                      Precision precision = Precision::single);
-
-/// The network alone. If an architecture is `expected`, any other is an error that names both.
-AnyModel load_network(const Path& folder, std::optional<Architecture> expected = {});
-
-/// The tokeniser alone. It is an error if the weights beside it were saved with another.
-std::shared_ptr<const Tokenizer> load_model_tokenizer(const Path& folder);
-
-/// The network with the folder's tokeniser, which must be there and fit it.
-TextModel with_tokenizer(AnyModel network, const Path& folder);
-
-namespace detail {
-/// save_text_model() without the draft, for a caller that has one.
-void write_text_model(const TextModel& model, const Path& folder, Precision precision);
-}  // namespace detail
 
 }  // namespace clearhead

@@ -20,7 +20,6 @@ namespace {
 using detail::is_label;
 using detail::Side;
 using detail::side_named;
-using detail::TableRow;
 using Rows = std::span<const TableRow>;
 
 constexpr std::string_view choose_columns =
@@ -82,8 +81,8 @@ Roles find_roles(Rows rows, const std::string& name) {
         return std::ranges::count_if(row.cells, [](const auto& c) { return !c.empty(); }) >= 2;
     };
     require(std::ranges::any_of(rows, holds_two),
-            "{}, line {}: there is only one column; a pair is a sentence, a tab and its "
-            "translation, so save a spreadsheet as tab-separated text",
+            "{}, line {}: there is only one column; a pair is a sentence and its "
+            "translation, with a tab, a comma or a semicolon between them",
             name, rows.front().line);
     std::vector<Column> texts;
     std::vector<Size> others;
@@ -93,9 +92,6 @@ Roles find_roles(Rows rows, const std::string& name) {
         } else {
             others.push_back(column.index);
         }
-    }
-    if (texts.empty() && used.size() == 2) {  // numbers to numbers, as in a toy task
-        return {used[0].index, used[1].index, {}};
     }
     require(texts.size() >= 2, "{}, line {}: fewer than two of the {} columns hold sentences; {}",
             name, rows.front().line, used.size(), choose_columns);
@@ -120,7 +116,8 @@ void require_variety(const Corpus& corpus, const Roles& roles, const std::string
             choose_columns);
 }
 
-Roles given_roles(std::array<Size, 2> columns) {
+Roles given_roles(const std::vector<Size>& columns) {
+    require(columns.size() == 2, "a pair has two columns, not {}", columns.size());
     const auto [low, high] = std::minmax(columns[0], columns[1]);
     require(low >= 1 && low < high && high <= column_limit,
             "the columns must be two different numbers from 1 to {}, not {},{}", column_limit,
@@ -167,13 +164,15 @@ Corpus corpus_of(Rows rows, const Roles& roles, const std::string& name) {
     Corpus corpus;
     for (const TableRow& row : rows) {
         require(row.cells.empty() || row.width >= needed,
-                "{}, line {}: there is no column {}; is a tab missing?", name, row.line, needed);
+                "{}, line {}: there is no column {}; is a tab or a field missing?", name, row.line,
+                needed);
         require(!has_text_elsewhere(row, roles),
                 "{}, line {}: text where other lines have an id or an attribution; remove a stray "
                 "tab, or to ignore those columns, {}",
                 name, row.line, choose_columns);
-        corpus.source.emplace_back(row[roles.source]);
-        corpus.target.emplace_back(row[roles.target]);
+        std::ranges::replace(corpus.source.emplace_back(row[roles.source]), '\n', ' ');
+        std::ranges::replace(corpus.target.emplace_back(row[roles.target]), '\n', ' ');
+        corpus.lines.push_back(row.line);
     }
     return corpus;
 }
@@ -203,16 +202,19 @@ std::string_view quotes_note(Quotes quotes) {
 }  // namespace
 
 Pairs split_pairs(const Lines& lines, const std::string& name, const PairsLayout& layout) {
-    const detail::Table table = detail::split_table(lines, name, layout.quotes);
+    const Table table = split_table(join_lines(lines), name, {layout.quotes, layout.separator});
+    const bool has_keys = table.separator == 0;
     Rows rows = trimmed(table.rows);
     require(!rows.empty(), "{} is empty", name);
-    Roles roles = layout.columns ? given_roles(*layout.columns) : find_roles(rows, name);
+    Roles roles = layout.columns.empty()
+                      ? find_roles(rows.subspan(has_keys && rows.size() > 1 ? 1 : 0), name)
+                      : given_roles(layout.columns);
 
     std::string header_note = "no header";
     const auto top = first_whole_pair(rows, roles);
-    const bool reversed = top != rows.end() && !layout.columns && is_reversed(*top, roles);
-    if (top != rows.end() && layout.header.value_or(is_header(*top, roles))) {
-        header_note = fmt::format("a header on line {}", top->line);
+    const bool reversed = top != rows.end() && layout.columns.empty() && is_reversed(*top, roles);
+    if (top != rows.end() && (has_keys || layout.header.value_or(is_header(*top, roles)))) {
+        header_note = has_keys ? "JSON records" : fmt::format("a header on line {}", top->line);
         if (reversed) {
             std::swap(roles.source, roles.target);
         }
@@ -227,7 +229,7 @@ Pairs split_pairs(const Lines& lines, const std::string& name, const PairsLayout
     const auto first = first_whole_pair(rows, roles);
     require(first != rows.end(), "{} has no pairs in columns {} and {}", name, roles.source + 1,
             roles.target + 1);
-    if (!layout.columns) {
+    if (layout.columns.empty()) {
         require_variety(corpus, roles, name);
     }
     return {std::move(corpus),
@@ -237,8 +239,8 @@ Pairs split_pairs(const Lines& lines, const std::string& name, const PairsLayout
                         excerpt((*first)[roles.target]))};
 }
 
-Pairs read_pairs(const Path& file, const PairsLayout& layout) {
-    return split_pairs(read_lines(file), file.string(), layout);
+Pairs read_pairs(const Path& file, const PairsLayout& layout, const std::string& encoding) {
+    return split_pairs(read_lines(file, encoding), file.string(), layout);
 }
 
 }  // namespace clearhead

@@ -5,9 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "clearhead/formats/adapter_folder.hpp"
+#include "clearhead/formats/base_place.hpp"
 #include "clearhead/formats/import/families.hpp"
-#include "clearhead/formats/import/published.hpp"
+#include "clearhead/formats/weights.hpp"
+#include "clearhead/models/lora.hpp"
 #include "clearhead/ops/heads.hpp"
 #include "clearhead/platform/replacing.hpp"
 
@@ -60,43 +61,45 @@ void store(TensorFile& file, const std::string& key, const std::vector<LowRankUp
     file.tensors[key + ".lora_B.weight"] = b;
 }
 
-/// PEFT multiplies an update by α / r, so α is always the rank.
-nlohmann::json peft_config(const TheirUpdates& theirs, const Adaptation& adaptation,
+/// PEFT multiplies an update by α / r, so α is always the rank. It reads a path from the working
+/// folder.
+nlohmann::json peft_config(const TheirUpdates& theirs, const ModelFolder& run,
                            const detail::Import& plan) {
+    const Size rank = run.adaptation.value_or(Adaptation{}).rank;
     std::set<std::string> targets;
     std::map<std::string, Size> other_ranks;
     for (const auto& [name, updates] : theirs) {
         const std::string kind = name.substr(name.rfind('.') + 1);
         targets.insert(kind);
         if (updates.size() > 1) {
-            other_ranks[kind] = updates.size() * adaptation.rank;
+            other_ranks[kind] = updates.size() * rank;
         }
     }
     const bool answers = plan.architecture == Architecture::encoder_decoder;
-    return {{"peft_type", "LORA"},
-            {"task_type", answers ? "SEQ_2_SEQ_LM" : "CAUSAL_LM"},
-            {"base_model_name_or_path", resolved(adaptation.base).string()},
-            {"target_modules", targets},
-            {"r", adaptation.rank},
-            {"lora_alpha", adaptation.rank},
-            {"rank_pattern", other_ranks},
-            {"alpha_pattern", other_ranks},
-            {"fan_in_fan_out", !plan.weights.out_by_in}};
+    return {
+        {"peft_type", "LORA"},
+        {"task_type", answers ? "SEQ_2_SEQ_LM" : "CAUSAL_LM"},
+        {"base_model_name_or_path", hub_name_of(run.base).value_or(name_of_base(run.base, "."))},
+        {"target_modules", targets},
+        {"r", rank},
+        {"lora_alpha", rank},
+        {"rank_pattern", other_ranks},
+        {"alpha_pattern", other_ranks},
+        {"fan_in_fan_out", !plan.weights.out_by_in}};
 }
 
 }  // namespace
 
-void export_to_peft(const Path& run, const Path& folder) {
-    const Adaptation adaptation = adaptation_in(run).value_or(Adaptation{});
+void export_to_peft(const ModelFolder& run, const Path& folder) {
+    const Size rank = run.adaptation.value_or(Adaptation{}).rank;
     require(
-        adaptation.rank > 0 && is_published(base_of(run)),
+        rank > 0 && run.published,
         "PEFT takes only an adapter that --lora trained on a published model, and {} holds none",
-        run.string());
-    const TextModel base = load_base(run);
-    const LowRankAdapter adapter(base.model(), adaptation.rank);
-    load_adapter(adapter, run);
+        run.path.string());
+    const LowRankAdapter adapter(run.whole.model(), rank);
+    assign_weights(adapter.parameters(), run.learned, run.path / "model.safetensors");
 
-    const Blueprint blueprint = detail::blueprint_of(adaptation.base);
+    const Blueprint blueprint = detail::blueprint_of(run.base);
     const TheirUpdates theirs = in_their_terms(adapter, blueprint);
     TensorFile file{.metadata = {{"format", "pt"}}};
     for (const auto& [name, updates] : theirs) {
@@ -105,7 +108,7 @@ void export_to_peft(const Path& run, const Path& folder) {
     replace_files(folder, [&](const Path& draft) {
         write_safetensors(draft / "adapter_model.safetensors", file);
         write_file(draft / "adapter_config.json",
-                   peft_config(theirs, adaptation, blueprint.plan).dump(2) + "\n");
+                   peft_config(theirs, run, blueprint.plan).dump(2) + "\n");
     });
 }
 

@@ -26,4 +26,16 @@ void assign_weights(const Parameters& parameters, const TensorFile& file, const 
     }
 }
 
+void save_weights(const Parameters& parameters, const Path& file) {
+    write_safetensors(file, weights_of(parameters));
+}
+
+void load_weights(const Parameters& parameters, const Path& file) {
+    const TensorFile stored = read_safetensors(file);
+    require(stored.tensors.size() == parameters.all().size(),
+            "{} holds {} matrices, but the model has {}", file.string(), stored.tensors.size(),
+            parameters.all().size());
+    assign_weights(parameters, stored, file);
+}
+
 }  // namespace clearhead

@@ -19,4 +19,10 @@ const Matrix& stored_matrix(const TensorFile& file, const std::string& name, con
 /// Gives each parameter the numbers stored under its name.
 void assign_weights(const Parameters& parameters, const TensorFile& file, const Path& origin);
 
+/// Writes the weights alone into one file. Unlike a model's folder, it can hold those of any layer.
+void save_weights(const Parameters& parameters, const Path& file);
+
+/// Reads them back, into a model that has been built in the same way.
+void load_weights(const Parameters& parameters, const Path& file);
+
 }  // namespace clearhead

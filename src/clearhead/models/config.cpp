@@ -50,6 +50,12 @@ void check(Config config) {
 
 }  // namespace
 
+SpecialIds StackConfig::output_ids() const {
+    SpecialIds answers = ids;
+    answers.has_pad = ids.has_pad && classes == 0;
+    return answers;
+}
+
 ModelSize size_of(const ModelConfig& config) {
     const auto layers = static_cast<double>(config.encoder_layers + config.decoder_layers);
     return size_of(config, (config.tied ? 1.0 : 3.0) * config.vocabulary,

@@ -34,6 +34,9 @@ struct StackConfig {
     bool has_start = true;       ///< Whether a text opens with the start token. GPT-2's do not.
     bool input_norm = false;     ///< A norm before the first layer, as in BERT.
     bool output_layer = false;   ///< A projection, activation and norm after the last, as in BERT.
+
+    /// The special ids as they apply to the answers. Classes of its own have no padding.
+    SpecialIds output_ids() const;
 };
 
 /// The most numbers that a model may hold: 4 GB of weights.

@@ -30,7 +30,7 @@ class DecoderOnly : public Model {
     /// A model with the same numbers and mechanisms, which learns and is probed by itself.
     DecoderOnly clone() const;
 
-    SpecialIds special_ids() const override { return config_.ids; }
+    SpecialIds special_ids() const override { return config_.output_ids(); }
     const Parameters& parameters() const override { return parameters_; }
     const StackConfig& config() const { return config_; }  ///< The shape.
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "clearhead/layers/mechanisms.hpp"
+#include "clearhead/models/cloning.hpp"
 #include "clearhead/tensor/error.hpp"
 
 namespace clearhead {
@@ -54,6 +55,19 @@ void require_described(const Config& config, const Embedding& embedding) {
             "embedding scale");
 }
 
+/// A folder is opened by building its config's model, which must have a place for every weight.
+template <typename Kind>
+void require_usual_weights(const Kind& model) {
+    const std::vector<Parameter> usual =
+        detail::unfilled_model<Kind>(model.config()).parameters().all();
+    for (const Parameter& weight : model.parameters().all()) {
+        require(std::ranges::find(usual, weight.name, &Parameter::name) != usual.end(),
+                "cannot save the weight {} in a model's folder, since no setting describes it; use "
+                "save_weights() and load_weights()",
+                weight.name);
+    }
+}
+
 StackConfig described(const StackConfig& given, const Stack& stack) {
     const StackConfig config = completed(given, stack.encoder);
     require_described(config, stack.embedding);
@@ -65,6 +79,7 @@ StackConfig described(const StackConfig& given, const Stack& stack) {
 }  // namespace
 
 ModelConfig description_of(const Transformer& model) {
+    require_usual_weights(model);
     const ModelConfig config = completed(model.config(), model.encoder);
     require_described(config, model.source_embedding);
     require_described(config, model.target_embedding);
@@ -75,10 +90,12 @@ ModelConfig description_of(const Transformer& model) {
 }
 
 StackConfig description_of(const EncoderOnly& model) {
+    require_usual_weights(model);
     return described(model.config(), model.stack);
 }
 
 StackConfig description_of(const DecoderOnly& model) {
+    require_usual_weights(model);
     return described(model.config(), model.stack);
 }
 

@@ -27,12 +27,14 @@ class EncoderOnly : public Model {
                   const Noise& noise = {}) const override;
 
     /// Only a model that answers with tokens has one.
-    bool has_padding_class() const override { return config_.classes == 0 && config_.ids.has_pad; }
+    bool has_padding_class() const override {
+        return special_ids().has_pad && config_.vocabulary > special_tokens;
+    }
 
     /// A model with the same numbers and mechanisms, which learns and is probed by itself.
     EncoderOnly clone() const;
 
-    SpecialIds special_ids() const override { return config_.ids; }
+    SpecialIds special_ids() const override { return config_.output_ids(); }
     const Parameters& parameters() const override { return parameters_; }
     const StackConfig& config() const { return config_; }  ///< The shape.
 

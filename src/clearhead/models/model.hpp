@@ -18,10 +18,11 @@ class Model {
     virtual Tensor logits(const Sentences& source, const Sentences& target,
                           const Noise& noise = {}) const = 0;
 
-    /// Which ids start an output, end one and pad one.
-    virtual SpecialIds special_ids() const { return {}; }
-    /// Whether one class is padding, so that a row with that target costs no loss.
-    virtual bool has_padding_class() const { return special_ids().has_pad; }
+    /// Which ids start an output, end one and pad one. A model of your own has no padding.
+    virtual SpecialIds special_ids() const { return {.has_pad = false}; }
+    /// Whether a target may be padding, which costs no loss. Batches are packed and not padded, so
+    /// only a model that fills in blanks has a use for that.
+    virtual bool has_padding_class() const { return false; }
 
     /// The weights.
     virtual const Parameters& parameters() const = 0;

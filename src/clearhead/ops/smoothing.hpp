@@ -17,7 +17,7 @@ enum class Spread {
 struct Smoothing {
     Real epsilon = 0;             ///< How much probability is spread out.
     Spread spread = Spread::all;  ///< Where it goes.
-    bool padding = true;          ///< Whether a row is ignored if its target is padding.
+    bool padding = false;         ///< Whether one class is padding, whose rows are ignored.
     TokenId pad = pad_id;         ///< Which class that is. Spread::others needs it to be 0.
 };
 

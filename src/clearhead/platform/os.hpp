@@ -23,7 +23,8 @@ std::optional<Size> terminal_width(std::FILE* stream);
 std::filesystem::path program_path();
 
 /// Makes limits on files and memory end in errors, where they would end in a signal or a hang.
+/// Keeps our files from taking the number of a standard stream that is closed.
 /// This is for a program's `main`, and may start the program again.
-void respect_limits(char** argv);
+void prepare_process(char** argv);
 
 }  // namespace clearhead::detail

@@ -19,7 +19,8 @@ bool is_kept_for_a_model(const Path& file) {
     const std::set<Path> names{"config.json", "tokenizer.json", "model.safetensors",
                                "checkpoint.safetensors"};
     const Path folder = file.parent_path();
-    return names.contains(file.filename()) &&
+    const bool is_shard = file.filename().string().starts_with("model-0");
+    return (is_shard || names.contains(file.filename())) &&
            (is_taken(folder / "config.json") || is_taken(folder / "checkpoint.safetensors"));
 }
 
@@ -46,16 +47,14 @@ bool has_mark(const Path& file, std::string_view mark) {
     return std::string_view(opening.data(), opening.size()).find(mark) != std::string_view::npos;
 }
 
-void require_replaceable(const Path& file, std::string_view extension, std::string_view mark) {
+void require_replaceable(const Path& file, const std::function<bool(const Path&)>& is_ours) {
     const Path real = resolved(file);
     require(!is_kept_for_a_model(real) && !is_kept_for_a_model(file),
             "{} could replace a model's own file; choose another name", file.string());
     std::error_code unknown;
     const bool holds_nothing = !fs::is_regular_file(real, unknown) || fs::is_empty(real, unknown);
-    require(
-        holds_nothing || is_stream(file) || real.extension() == extension || has_mark(real, mark),
-        "{} exists and is another kind of file; choose a new name, or one that ends in {}",
-        file.string(), extension);
+    require(holds_nothing || is_stream(file) || is_ours(real),
+            "{} exists, and this command did not write it; choose a new name", file.string());
 }
 
 void require_new_folder(const Path& folder) {
@@ -77,7 +76,11 @@ void replace_files(const Path& folder, const std::function<void(const Path& draf
         fs::remove_all(draft, problem);
         throw;
     }
-    fs::rename(draft, folder / whole_folder);  // from here on, a crash loses nothing
+    move_files_up(draft, folder);
+}
+
+void move_files_up(const Path& whole, const Path& folder) {
+    fs::rename(whole, folder / whole_folder);  // from here on, a crash loses nothing
     finish_replacing(folder);
 }
 
@@ -90,6 +93,9 @@ void finish_replacing(const Path& folder) {
         names.insert(entry.path().filename());
     }
     for (const Path& name : names) {
+        if (fs::is_directory(whole / name, problem)) {  // renaming replaces only an empty one
+            fs::remove_all(folder / name, problem);
+        }
         fs::rename(whole / name, folder / name, problem);
         require(!problem || !is_taken(whole / name), "cannot write {}: {}",
                 (folder / name).string(), problem.message());

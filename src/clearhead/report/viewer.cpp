@@ -124,7 +124,9 @@ std::string to_html(const AttentionView& view) {
 }
 
 void require_page_replaceable(const Path& file) {
-    require_replaceable(file, ".html", "<title>Attention maps</title>");
+    require_replaceable(file, [](const Path& old) {
+        return has_mark(old, "script-src 'unsafe-inline'\">\n<title>Attention maps</title>");
+    });
 }
 
 }  // namespace clearhead

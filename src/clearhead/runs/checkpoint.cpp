@@ -105,13 +105,14 @@ void require_worth_keeping(const TensorFile& file, Size step) {
 }  // namespace
 
 void save_checkpoint(const Path& path, const Model& model, const TrainingState& state,
-                     const RunIdentity& identity) {
+                     const RunIdentity& identity, const std::vector<Matrix>& best) {
     Optimiser& optimiser = const_cast<TrainingState&>(state).optimiser();  // which is only read
     TensorFile file = weights_of(model.parameters());
     for (const auto& [name, matrices] : optimiser.memory()) {
         store_group(file, name + ".", optimiser.parameters, *matrices);
     }
     store_group(file, "snapshots.", optimiser.parameters, state.average.sums);
+    store_group(file, "best.", optimiser.parameters, best);
     require_worth_keeping(file, state.step());
     const bool as_in_version_1 = model.frozen_weights().empty() && !state.other;
     file.tensors["metrics"] = metrics_matrix(state.metrics);
@@ -145,8 +146,8 @@ RunIdentity checkpoint_identity(const Path& path) {
     return identity_in(read_safetensors_metadata(path));
 }
 
-void load_checkpoint(const Path& path, Model& model, TrainingState& state,
-                     const RunIdentity& identity) {
+std::vector<Matrix> load_checkpoint(const Path& path, Model& model, TrainingState& state,
+                                    const RunIdentity& identity) {
     const TensorFile file = read_safetensors(path);
     require_known_format(stored_number(file, "format_version", path), path);
     require_same_run(identity_in(file.metadata), identity, path);
@@ -170,6 +171,9 @@ void load_checkpoint(const Path& path, Model& model, TrainingState& state,
     const Matrix& metrics = file.tensors.at("metrics");
     require_shape(metrics, state.step(), metrics_columns, "the metrics in " + path.string());
     state.metrics = metrics_from(metrics, path);
+    const bool has_best = file.tensors.contains("best." + optimiser.parameters.all().at(0).name);
+    return has_best ? stored_group(file, "best.", optimiser.parameters, path)
+                    : std::vector<Matrix>();
 }
 
 }  // namespace clearhead

@@ -3,7 +3,10 @@
 #include <utility>
 
 #include "clearhead/formats/corpus_files.hpp"
+#include "clearhead/formats/records.hpp"
 #include "clearhead/formats/text_files.hpp"
+#include "clearhead/report/terminal.hpp"
+#include "clearhead/runs/first_edition.hpp"
 #include "clearhead/tensor/error.hpp"
 
 namespace clearhead {
@@ -37,35 +40,35 @@ Corpus DataChoice::read(Split split, bool quiet) const {
     }
     if (!folder.empty()) {
         const bool absent = split == Split::test && !has_test_files(folder);
-        return absent ? Corpus{} : read_split(folder, pair, split);
+        return absent ? Corpus{} : read_split(folder, pair, split, format.encoding);
     }
     const FilePair& files = split == Split::train ? train : split == Split::valid ? valid : test;
     if (!files.text.empty()) {
-        Corpus documents{Lines(files.text.size()), {}};
-        for (const std::string& file : files.text) {
-            documents.target.push_back(read_text(file));
-            require(documents.target.back().find_first_not_of(" \t\n") != std::string::npos,
-                    "{} has no text", file);
-        }
-        return documents;
+        return without_sources(edition == Edition::first ? first_edition::read_documents(files.text)
+                                                         : read_documents(files.text, format));
     }
     if (!files.lines.empty()) {
-        Lines lines = read_lines(files.lines);
-        return {Lines(lines.size()), std::move(lines)};
+        Lines lines = read_lines(files.lines, format.encoding);
+        const bool as_is = format.as_is || edition == Edition::first || lines.empty();
+        return without_sources(as_is || !holds_records(lines.front())
+                                   ? std::move(lines)
+                                   : read_texts(files.lines, format));
     }
     if (!files.pairs.empty()) {
-        Pairs pairs = read_pairs(files.pairs, layout);
+        Pairs pairs = read_pairs(files.pairs, layout, format.encoding);
         if (!quiet) {
-            fmt::print(stderr, "{}\n", pairs.summary);
+            tell_line(pairs.summary);
         }
         return std::move(pairs.corpus);
     }
-    return files.source.empty() ? Corpus{} : read_corpus(files.source, files.target);
+    return files.source.empty() ? Corpus{}
+                                : read_corpus(files.source, files.target, format.encoding);
 }
 
 Documents DataChoice::read_for_training(bool quiet) const {
     if (!train.text.empty() && valid.empty()) {
-        return hold_out(read(Split::train).target);
+        const Lines documents = read(Split::train).target;
+        return edition == Edition::first ? first_edition::hold_out(documents) : hold_out(documents);
     }
     return {read(Split::train, quiet), read(Split::valid, quiet)};
 }

@@ -13,14 +13,19 @@ Size divided_up(Size a, Size b) {
     return (a + b - 1) / b;
 }
 
-}  // namespace
-
-TrainingConfig fitted(TrainingConfig config, const Examples& examples,
-                      const std::set<std::string>& chosen) {
+Size target_tokens(const Examples& examples) {
     Size tokens = 0;
     for (const Example& example : examples) {
         tokens += example.target.size();
     }
+    return tokens;
+}
+
+}  // namespace
+
+TrainingConfig fitted(TrainingConfig config, const Examples& examples,
+                      const std::set<std::string>& chosen) {
+    const Size tokens = target_tokens(examples);
     const Size wanted = warmups_in_a_run * config.warmup;
     const Size epochs = config.epochs;
     if (config.steps > 0 || chosen.contains("epochs") || tokens == 0 ||
@@ -65,6 +70,24 @@ Recipe fitted_to_text(Recipe recipe, Size bytes, const std::set<std::string>& ch
     fit("dropout", config.dropout, steps > 12 * reading ? 0.2 : steps > 4 * reading ? 0.1 : 0.0);
     fit("validate_every", config.validate_every, divided_up(steps, 10));
     return recipe;
+}
+
+TrainingConfig fitted_to_trained(TrainingConfig config, const Examples& examples, Size epochs,
+                                 const std::set<std::string>& chosen) {
+    constexpr Size wanted_an_epoch = 8;  // steps
+    constexpr Size two_windows = 256;    // tokens, so that two threads have work
+    const auto fit = [&](const char* name, Size& setting, Size most) {
+        setting = chosen.contains(name) ? setting : std::min(setting, std::max<Size>(most, 1));
+    };
+    const Size tokens = target_tokens(examples);
+    const auto steps_an_epoch = [&] { return divided_up(tokens, config.batch_tokens); };
+    if (!chosen.contains("steps") && !chosen.contains("epochs")) {
+        fit("batch_tokens", config.batch_tokens, std::max(tokens / wanted_an_epoch, two_windows));
+        fit("steps", config.steps, epochs * steps_an_epoch());
+        fit("warmup", config.warmup, config.steps / warmups_in_a_run);
+    }
+    fit("validate_every", config.validate_every, steps_an_epoch() / 2);
+    return config;
 }
 
 }  // namespace clearhead

@@ -22,4 +22,10 @@ TrainingConfig fitted(TrainingConfig config, const Examples& examples,
 /// The settings named in `chosen` stay.
 Recipe fitted_to_text(Recipe recipe, Size bytes, const std::set<std::string>& chosen = {});
 
+/// The config for training a model further, which would soon know a small corpus by heart and
+/// forget all else. It reads the examples at most `epochs` times, and validates often. The settings
+/// named in `chosen` stay.
+TrainingConfig fitted_to_trained(TrainingConfig config, const Examples& examples, Size epochs,
+                                 const std::set<std::string>& chosen = {});
+
 }  // namespace clearhead

@@ -15,9 +15,13 @@ RunIdentity settings_identity(Recipe recipe) {
 }
 
 RunIdentity completed(RunIdentity stored) {
-    stored.insert({{origin_key, "random"}, {invisible_key, "kept"}});
+    stored.insert({{origin_key, "random"}, {invisible_key, "kept"}, {edition_key, "1"}});
     stored.merge(settings_identity(Recipe{}));
     return stored;
+}
+
+Edition edition_of(const RunIdentity& stored) {
+    return stored.at(edition_key) == "1" ? Edition::first : Edition::current;
 }
 
 std::string with_fingerprint(const std::string& what, std::uint64_t fingerprint) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <string>
 
+#include "clearhead/formats/edition.hpp"
 #include "clearhead/runs/checkpoint.hpp"
 #include "clearhead/runs/recipe.hpp"
 #include "clearhead/text/batches.hpp"
@@ -14,6 +15,10 @@ namespace clearhead::detail {
 constexpr const char* origin_key = "the starting point";       ///< "random", or a fingerprint.
 constexpr const char* invisible_key = "invisible characters";  ///< "ignored" or "kept".
 constexpr const char* frozen_key = "the frozen part";  ///< If the checkpoint leaves that out.
+constexpr const char* edition_key = "edition";         ///< The number of an Edition.
+
+/// The edition of a completed() identity.
+Edition edition_of(const RunIdentity& stored);
 
 /// The settings that may not change.
 RunIdentity settings_identity(Recipe recipe);

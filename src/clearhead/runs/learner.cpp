@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "clearhead/formats/model_folder.hpp"
+#include "clearhead/formats/own_model.hpp"
 
 namespace clearhead::detail {
 
@@ -24,7 +24,7 @@ void Learner::write(const Path& folder) const {
         write_adaptation(*adaptation_, adapter_ ? adapter_->parameters() : learning_.parameters(),
                          folder);
     } else {
-        write_text_model(model_, folder, Precision::single);
+        write_own_model(model_, folder, Precision::single);
     }
 }
 

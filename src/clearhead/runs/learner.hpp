@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "clearhead/formats/adapter_folder.hpp"
+#include "clearhead/models/lora.hpp"
 #include "clearhead/runs/freeze.hpp"
 #include "clearhead/runs/recipe.hpp"
 

@@ -17,6 +17,7 @@ using namespace setting;
 constexpr Choices<TokenizerKind, 3> tokenizer_choices{{"bpe", "words", "bytes"}};
 constexpr Choices<Decay, 4> decay_choices{{"paper", "linear", "cosine", "constant"}};
 constexpr Choices<Spread, 2> spread_choices{{"all", "others"}};
+constexpr Choices<Keep, 2> keep_choices{{"best", "last"}};
 constexpr Choices<OptimiserKind, 2> optimiser_choices{{"adam", "muon"}};
 constexpr Choices<ProductPrecision, 2> precision_choices{{"single", "bf16"}};
 
@@ -94,6 +95,9 @@ std::vector<Setting> settings_of(Recipe& recipe) {
             choice("smoothing_spread", t.smoothing_spread, spread_choices, "Classes that share it"),
             whole("average", t.average, "Snapshots averaged into the final model", 1),
             whole("average_every", t.average_every, "Steps between those snapshots", 1),
+            changeable(since(2, "best",
+                             choice("keep", recipe.keep, keep_choices,
+                                    "The weights that are saved, going by validation"))),
             names("freeze", recipe.freeze,
                   "Parts that do not learn, such as embedding,decoder.0; or none"),
             lora_setting(recipe.lora),

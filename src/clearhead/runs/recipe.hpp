@@ -14,6 +14,12 @@
 
 namespace clearhead {
 
+/// Which of a run's weights become its model.
+enum class Keep {
+    best,  ///< those with the lowest validation loss, or the last if there is no validation
+    last,  ///< those after the last step
+};
+
 /// How to make a model from a corpus.
 struct Recipe {
     TokenizerKind tokenizer = TokenizerKind::bpe;  ///< How text is cut.
@@ -21,7 +27,8 @@ struct Recipe {
     TrainingConfig training = {};  ///< How it learns.
     std::string freeze = {};       ///< The parts that do not learn, as PartlyFrozen takes them.
     Architecture architecture = Architecture::encoder_decoder;  ///< Decides the task too.
-    Size lora = 0;  ///< The rank of a LowRankAdapter, which then learns alone; 0 for none.
+    Size lora = 0;           ///< The rank of a LowRankAdapter, which then learns alone; 0 for none.
+    Keep keep = Keep::best;  ///< Which weights are saved as the model.
 };
 
 /// The recipe's settings. They refer to it, so it must outlive them.

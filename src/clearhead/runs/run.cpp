@@ -2,257 +2,249 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <utility>
 
-#include "clearhead/decode/doubts.hpp"
-#include "clearhead/formats/import/published.hpp"
-#include "clearhead/formats/model_folder.hpp"
+#include "clearhead/formats/base_place.hpp"
+#include "clearhead/formats/own_model.hpp"
 #include "clearhead/platform/folder_lock.hpp"
 #include "clearhead/platform/replacing.hpp"
-#include "clearhead/runs/fitting.hpp"
+#include "clearhead/runs/best_weights.hpp"
 #include "clearhead/runs/identity.hpp"
 #include "clearhead/runs/learner.hpp"
+#include "clearhead/runs/preparation.hpp"
 #include "clearhead/runs/recipe_files.hpp"
 #include "clearhead/runs/transfer.hpp"
 #include "clearhead/tensor/error.hpp"
-#include "clearhead/train/plan.hpp"
 
 namespace clearhead {
 namespace {
 
 using detail::frozen_key;
-using detail::invisible_key;
-using detail::origin_key;
+using detail::say;
 
-bool leads(const TrainingRun& run) {
-    return run.hooks.team->rank() == 0;
-}
-
-void say(const TrainingRun& run, const std::string& message) {
-    if (leads(run) && !run.hooks.quiet) {
-        fmt::print(stderr, "{}\n", message);
+/// A run from the start of one sitting to its end.
+class Sitting {
+  public:
+    Sitting(const TrainingRun& run, detail::Start start, bool copies_base)
+        : run_(run),
+          start_(std::move(start)),
+          copies_base_(copies_base),
+          learner_(start_.model, start_.recipe, start_.adaptation),
+          state_(learner_.learning(), start_.recipe.training, run.hooks.optimiser),
+          best_(learner_.learning().parameters()) {
+        describe();
     }
-}
 
-const TrainingTask& task_of(const TrainingRun& run) {
-    return run.task != nullptr ? *run.task : task_for(run.recipe);
-}
-
-/// The model that the run starts from, if it names one.
-std::optional<TextModel> load_pretrained(const TrainingRun& run) {
-    if (run.init.empty()) {
-        return std::nullopt;
+    /// Restores the weights and the state. An older checkpoint holds the frozen weights too.
+    void resume(const StoredRun& stored) {
+        const Path file = stored.place / checkpoint_file;
+        require_same_run(stored.identity, start_.identity, file);
+        PartlyFrozen everything(start_.model.model(), "");
+        const bool holds_all = !stored.identity.contains(frozen_key) && start_.recipe.lora == 0;
+        std::vector<Matrix> best =
+            load_checkpoint(file, holds_all ? everything : learner_.learning(), state_, {});
+        require_same_run(stored.identity, identity(), file);
+        if (keeps_best()) {  // the validation text may be another now
+            best_.restore(std::move(best), [&] { return measure(); });
+        }
+        say(run_, fmt::format("resuming after step {}", state_.step()));
     }
-    TextModel pretrained = with_tokenizer(load_network(run.init), run.init);
-    require_apart(run.folder, run.init);
-    require_shape_of(pretrained, run.recipe, run.init);
-    return pretrained;
-}
 
-/// What the folder is to say of that model, if it is not to hold it whole.
-std::optional<Adaptation> adaptation_for(const TrainingRun& run,
-                                         const std::optional<TextModel>& pretrained) {
-    if (!pretrained || !keeps_base(run.recipe, run.init)) {
-        require(run.recipe.lora == 0, "--lora adapts a trained model; name one with --init");
-        return std::nullopt;
-    }
-    require(pretrained->architecture() != Architecture::encoder_only || !is_published(run.init),
-            "{} is a published encoder, and --init takes only published models that generate text",
-            run.init.string());
-    return adaptation_of(*pretrained, run.init, run.recipe.lora);
-}
-
-/// A model that has yet to take a step of this run, with the tokeniser that the run will use.
-TextModel starting_point(const TrainingRun& run, const Corpus& train, bool resuming) {
-    const Recipe& recipe = run.recipe;
-    const auto tokenizer =
-        resuming ? load_tokenizer(run.folder / tokenizer_file)
-                 : learn_tokenizer(recipe.tokenizer, task_of(run).tokenizer_text(train),
-                                   recipe.model.vocabulary);
-    return {task_of(run).untrained(recipe, tokenizer->size()), tokenizer};
-}
-
-Examples usable(const TrainingRun& run, const Corpus& corpus, const Tokenizer& tokenizer,
-                std::string_view purpose) {
-    const Size limit = run.recipe.model.max_length;
-    auto [examples, skipped] = task_of(run).examples(corpus, tokenizer, limit);
-    if (skipped > 0) {
-        say(run,
-            fmt::format("skipped {} of {} {} pairs with a side that is empty or over {} tokens",
-                        skipped, corpus.source.size(), purpose, limit));
-    }
-    return std::move(examples);
-}
-
-/// The model and the examples of a run.
-struct Start {
-    TextModel model;
-    TrainingData data;
-};
-
-Start prepare(const TrainingRun& run, const std::optional<TextModel>& pretrained,
-              const RunIdentity& stored, bool resuming) {
-    const bool as_given = stored.at(invisible_key) == "kept";
-    const Corpus train = as_given ? run.train : as_read_by(run.recipe.tokenizer, run.train);
-    const Corpus valid = as_given ? run.valid : as_read_by(run.recipe.tokenizer, run.valid);
-    const bool inherits = stored.at(origin_key) != "random" && holds_model(run.folder);
-    TextModel model = pretrained ? *pretrained : starting_point(run, train, resuming);
-    if (!pretrained && (stored.contains(frozen_key) || inherits)) {
-        // A checkpoint lacks frozen weights, and what the model met before this run.
-        model.network = load_network(run.folder, model.architecture());
-    }
-    TrainingData data{usable(run, train, *model.tokenizer, "training"),
-                      usable(run, valid, *model.tokenizer, "validation")};
-    require(!data.train.empty(), "no training pair is left; raise --max-length or --vocabulary");
-    if (auto* translator = std::get_if<Transformer>(&model.network)) {
-        translator->experience = widened(translator->experience, train, data.train);
-        if (model.reader().conventions().verbatim) {  // a published one has met far more
-            translator->experience.characters.clear();
+    /// A trained model is the one to beat.
+    void consider_starting_point() {
+        if (keeps_best()) {
+            best_.consider(measure());
+            say(run_, fmt::format("before training: validation loss {:.3f}", best_.loss()));
         }
     }
-    return {std::move(model), std::move(data)};
-}
 
-void describe(const TrainingRun& run, const Start& start, const Model& learner) {
-    const Size all = start.model.model().parameters().count();
-    const bool translates = start.model.architecture() == Architecture::encoder_decoder;
-    say(run, fmt::format("{} training {}, {} tokens in the vocabulary, {} parameters",
-                         start.data.train.size(), translates ? "pairs" : "examples",
-                         start.model.tokenizer->size(), all));
-    if (run.recipe.lora > 0) {
-        say(run, fmt::format("all of them are frozen, and an adapter of rank {} learns {} more",
-                             run.recipe.lora, learner.parameters().count()));
-    } else if (!run.recipe.freeze.empty()) {
-        say(run, fmt::format("{} of them are frozen: {}", all - learner.parameters().count(),
-                             run.recipe.freeze));
+    /// `writer` is null in a process that saves nothing.
+    TrainedModel train(RunWriter* writer) {
+        TrainingHooks hooks = run_.hooks;
+        hooks.quiet = hooks.quiet || hooks.team->rank() != 0;
+        hooks.remark = [&](double loss) {
+            return detail::task_of(run_).remark(start_.model, run_.valid, start_.data.valid, loss);
+        };
+        hooks.stop = [&](const TrainingState& now) {
+            if (const auto loss = now.metrics.back().validation_loss; loss && keeps_best()) {
+                best_.consider(*loss);
+            }
+            return run_.hooks.stop && run_.hooks.stop(now);
+        };
+        hooks.save = [&](const TrainingState& now) {
+            if (writer != nullptr) {
+                save_progress(*writer);
+            }
+            if (run_.hooks.save) {
+                run_.hooks.save(now);
+            }
+        };
+        continue_training(learner_.learning(), start_.data, start_.recipe.training, state_, hooks);
+        settle_on_best();
+        if (writer != nullptr) {
+            save_result(*writer);
+        }
+        learner_.finish();
+        return {start_.model, std::move(state_), start_.recipe,
+                writer != nullptr ? writer->place() : Path()};
     }
-    if (run.recipe.training.precision == ProductPrecision::bf16 && !has_bf16()) {
-        say(run,
-            "warning: bf16 needs a build for a processor with AVX512-BF16, so products stay in "
-            "single precision");
-    }
-}
 
-/// The run's own recipe, unless that is to be fitted to the corpus.
-Recipe final_recipe(const TrainingRun& run, const Examples& examples) {
-    Recipe recipe = run.recipe;
-    TrainingConfig& config = recipe.training;
-    if (run.fit_except) {
-        config = fitted(config, examples, *run.fit_except);
+  private:
+    bool keeps_best() const {
+        return start_.recipe.keep == Keep::best && !start_.data.valid.empty();
     }
-    const Size steps = BatchPlan(examples, config).total_steps();
-    if (recipe_toml(recipe) != recipe_toml(run.recipe)) {
-        say(run,
-            fmt::format("the corpus is small, so the run has {} epochs, batches of {} tokens and "
-                        "a warm-up of {} steps",
-                        config.epochs, config.batch_tokens, config.warmup));
-    }
-    if (steps < config.warmup) {
-        say(run,
-            fmt::format("warning: the run ends after {} steps, inside its warm-up of {}, and will "
-                        "learn little; train for longer or shorten --warmup",
-                        steps, config.warmup));
-    }
-    return recipe;
-}
 
-/// Restores the weights and the state. An older checkpoint holds the frozen weights too.
-void resume(const TrainingRun& run, const Model& whole, PartlyFrozen& learner, TrainingState& state,
-            const RunIdentity& stored) {
-    PartlyFrozen everything(whole, "");
-    const bool holds_all = !stored.contains(frozen_key) && run.recipe.lora == 0;
-    load_checkpoint(run.folder / checkpoint_file, holds_all ? everything : learner, state, {});
-    say(run, fmt::format("resuming after step {}", state.step()));
-}
+    double measure() {
+        return validation_loss(learner_.learning(), start_.data.valid,
+                               start_.recipe.training.threads);
+    }
+
+    void describe() {
+        const Recipe& recipe = start_.recipe;
+        const Size all = start_.model.model().parameters().count();
+        const Size learning = learner_.learning().parameters().count();
+        const bool translates = recipe.architecture == Architecture::encoder_decoder;
+        say(run_, fmt::format("{} training {}, {} tokens in the vocabulary, {} parameters",
+                              start_.data.train.size(), translates ? "pairs" : "examples",
+                              start_.model.tokenizer->size(), all));
+        if (recipe.lora > 0) {
+            say(run_,
+                fmt::format("all of them are frozen, and an adapter of rank {} learns {} more",
+                            recipe.lora, learning));
+        } else if (!recipe.freeze.empty()) {
+            say(run_, fmt::format("{} of them are frozen: {}", all - learning, recipe.freeze));
+        }
+        if (recipe.training.precision == ProductPrecision::bf16 && !has_bf16()) {
+            say(run_,
+                "warning: bf16 needs a build for a processor with AVX512-BF16, so products stay in "
+                "single precision");
+        }
+    }
+
+    /// With the frozen weights, which a resumed run knows only once it has read its checkpoint.
+    const RunIdentity& identity() {
+        if (!start_.recipe.freeze.empty() && !start_.identity.contains(frozen_key)) {
+            start_.identity[frozen_key] = detail::with_fingerprint(
+                start_.recipe.freeze, weights_fingerprint(learner_.learning().frozen_weights()));
+        }
+        return start_.identity;
+    }
+
+    void save_progress(RunWriter& writer) {
+        writer.save(state_.metrics, false, [&](const Path& draft) {
+            save_checkpoint(draft / checkpoint_file, learner_.learning(), state_, identity(),
+                            best_.copy());
+            write_file(draft / recipe_file, recipe_toml(start_.recipe));
+            best_.lend_to([&] { learner_.write(draft); });
+            if (copies_base_ && !is_taken(writer.place() / base_copy)) {  // LoRA never changes it
+                detail::write_own_model(start_.model, draft / base_copy, Precision::single);
+            }
+        });
+    }
+
+    /// The last weights may be an average, or lie between two validations. They are no part of the
+    /// checkpoint's best, so that where a run was stopped makes no difference to its end.
+    void settle_on_best() {
+        if (best_.copy().empty()) {
+            return;
+        }
+        const std::optional<double> measured = state_.metrics.back().validation_loss;
+        const double last = measured && state_.average.count == 0 ? *measured : measure();
+        if (best_.loss() < last) {
+            best_.swap();
+            say(run_,
+                fmt::format("the model keeps {}, whose validation loss of {:.3f} was the best",
+                            when_best(), best_.loss()));
+        }
+    }
+
+    std::string when_best() const {
+        const auto had_it = [&](const StepMetrics& step) {  // a checkpoint keeps them as floats
+            return step.validation_loss &&
+                   static_cast<float>(*step.validation_loss) == static_cast<float>(best_.loss());
+        };
+        const auto step = std::ranges::find_if(state_.metrics, had_it);
+        return step == state_.metrics.end() ? "its earlier weights"
+                                            : fmt::format("the weights of step {}", step->step);
+    }
+
+    void save_result(RunWriter& writer) {
+        const std::optional<std::string> bad = divergence(state_.metrics);
+        if (bad && state_.finished() && writer.spares_a_model()) {
+            writer.abandon();
+            fail("{}; the model in {} is as it was", *bad, run_.folder.string());
+        }
+        writer.save(state_.metrics, true, [&](const Path& draft) { learner_.write(draft); });
+        if (state_.finished()) {
+            writer.finish();
+        }
+    }
+
+    const TrainingRun& run_;
+    detail::Start start_;
+    bool copies_base_;
+    detail::Learner learner_;
+    TrainingState state_;
+    BestWeights best_;
+};
 
 }  // namespace
 
-std::optional<Recipe> recipe_to_resume(const Path& folder) {
-    finish_replacing(folder);
-    if (!std::filesystem::exists(folder / checkpoint_file)) {
+std::optional<StoredRun> stored_run(const Path& folder) {
+    const Path place = place_of_run(folder);
+    if (!std::filesystem::exists(place / checkpoint_file)) {
         return std::nullopt;
     }
-    Recipe recipe;
-    apply_recipe_file(recipe, folder / recipe_file);
-    recipe.training.minutes = 0;  // these two belong to a sitting, and not to the run
-    recipe.training.threads = 0;
-    return recipe;
+    StoredRun stored{place, {}, detail::completed(checkpoint_identity(place / checkpoint_file))};
+    apply_recipe_file(stored.recipe, place / recipe_file);
+    stored.recipe.training.minutes = 0;  // these two belong to a sitting, and not to the run
+    stored.recipe.training.threads = 0;
+    return stored;
+}
+
+std::optional<ModelFolder> origin_of(const TrainingRun& run) {
+    const bool resumes = run.existing == Existing::resume && !run.folder.empty();
+    if (const Path place = resumes ? place_of_run(run.folder) : Path();
+        resumes && kind_of_folder(place) == FolderKind::adapter) {
+        // The model that it names may have learned more since, and then its copy is the base.
+        const bool is_named =
+            run.init.empty() || name_of_base(run.init, run.folder) == read_adaptation(place).base;
+        return read_model_folder(place, is_named ? Path() : run.init);
+    }
+    if (run.init.empty()) {
+        return std::nullopt;
+    }
+    ModelFolder origin = read_model_folder(run.init);
+    require_apart(run.folder, origin);
+    return origin;
 }
 
 TrainedModel train_model(const TrainingRun& run) {
-    if (run.existing == Existing::resume && run.init.empty() && adaptation_in(run.folder)) {
-        TrainingRun from_base = run;
-        from_base.init = base_of(run.folder);
-        return train_model(from_base);
-    }
+    return train_model(run, origin_of(run));
+}
+
+TrainedModel train_model(const TrainingRun& run, const std::optional<ModelFolder>& origin) {
     require_valid(run.recipe);
     require(!run.train.target.empty(), "the training text has no lines");
-    const std::optional<TextModel> pretrained = load_pretrained(run);
-    const std::optional<Adaptation> adaptation = adaptation_for(run, pretrained);
-    const bool saves = leads(run) && !run.folder.empty();
+    require(origin || run.recipe.lora == 0, "--lora adapts a trained model; name one with --init");
+    if (origin) {
+        require_shape_of(*origin, run.recipe);
+    }
+    const bool saves = run.hooks.team->rank() == 0 && !run.folder.empty();
     const auto lock = saves ? std::make_optional<FolderLock>(run.folder) : std::nullopt;
-    const bool resuming = !run.folder.empty() && check_run_folder(run.folder, run.existing);
-    const Path checkpoint = run.folder / checkpoint_file;
-    const RunIdentity stored =
-        resuming ? detail::completed(checkpoint_identity(checkpoint))
-                 : RunIdentity{{origin_key, "random"}, {invisible_key, "ignored"}};
+    const bool resumes = !run.folder.empty() && check_run_folder(run.folder, run.existing);
+    const std::optional<StoredRun> stored = resumes ? stored_run(run.folder) : std::nullopt;
 
-    const Start start = prepare(run, pretrained, stored, resuming);
-    detail::Learner whole(start.model, run.recipe, adaptation);
-    PartlyFrozen& learner = whole.learning();
-    describe(run, start, learner);
-    const Recipe recipe = final_recipe(run, start.data.train);
-
-    RunIdentity identity = detail::settings_identity(recipe);
-    identity["training data"] = detail::identity_of(start.data.train);
-    identity[invisible_key] = stored.at(invisible_key);
-    identity[origin_key] =
-        pretrained
-            ? detail::with_fingerprint("a trained model", weights_fingerprint(pretrained->model()))
-            : stored.at(origin_key);
-    TrainingState state(learner, recipe.training, run.hooks.optimiser);
-    if (resuming) {
-        require_same_run(stored, identity, checkpoint);
-        resume(run, start.model.model(), learner, state, stored);
+    Sitting sitting(run, detail::prepare(run, origin, stored),
+                    origin && run.recipe.lora > 0 && !origin->published);
+    if (stored) {
+        sitting.resume(*stored);
+    } else if (origin) {
+        sitting.consider_starting_point();
     }
-    if (!recipe.freeze.empty()) {
-        identity[frozen_key] =
-            detail::with_fingerprint(recipe.freeze, weights_fingerprint(learner.frozen_weights()));
-        require_same_run(stored, {{frozen_key, identity[frozen_key]}}, checkpoint);
-    }
-
-    RunWriter writer(run.folder);
-    const auto write_model = [&](const Path& draft) { whole.write(draft); };
-    const bool replaces = saves && !resuming && holds_model(run.folder);
-    TrainingHooks hooks = run.hooks;
-    hooks.quiet = hooks.quiet || !leads(run);
-    hooks.remark = [&](double loss) {
-        return task_of(run).remark(start.model, run.valid, start.data.valid, loss);
-    };
-    hooks.save = [&](const TrainingState& now) {
-        if (const auto bad = divergence(now.metrics); bad && replaces && !writer.has_saved()) {
-            fail("{}; the model in {} is as it was", *bad, run.folder.string());
-        }
-        if (saves) {
-            writer.save(now.metrics, false, [&](const Path& draft) {
-                save_checkpoint(draft / checkpoint_file, learner, now, identity);
-                write_file(draft / recipe_file, recipe_toml(recipe));
-                write_model(draft);
-            });
-            if (adaptation) {  // one that was overwritten may have left its own
-                std::filesystem::remove(run.folder / tokenizer_file);
-            }
-        }
-        if (run.hooks.save) {
-            run.hooks.save(now);
-        }
-    };
-    continue_training(learner, start.data, recipe.training, state, hooks);
-    if (saves) {
-        writer.save(state.metrics, true, write_model);  // now with the averaged weights
-    }
-    whole.finish();
-    return {start.model, std::move(state)};
+    auto writer = saves ? std::make_optional<RunWriter>(run.folder, resumes) : std::nullopt;
+    return sitting.train(writer ? &*writer : nullptr);
 }
 
 }  // namespace clearhead

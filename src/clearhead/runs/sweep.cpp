@@ -12,6 +12,7 @@
 
 #include "clearhead/platform/folder_lock.hpp"
 #include "clearhead/report/curves.hpp"
+#include "clearhead/report/terminal.hpp"
 #include "clearhead/runs/evaluation.hpp"
 #include "clearhead/runs/freeze.hpp"
 #include "clearhead/runs/identity.hpp"
@@ -47,7 +48,8 @@ std::string fingerprint(const Corpus& corpus) {
 /// The text, and every setting that a row of the table depends on. That includes the run's length.
 RunIdentity identity_of(Recipe recipe, RunIdentity identity) {
     for (const Setting& setting : settings_of(recipe)) {
-        if (!setting.may_change || setting.name == "steps" || setting.name == "epochs") {
+        if (!setting.may_change || setting.name == "steps" || setting.name == "epochs" ||
+            setting.name == "keep") {
             identity[setting.name] = setting.get();
         }
     }
@@ -106,9 +108,11 @@ class Rehearsal {
 std::vector<Ledger> check_runs(const Sweep& sweep) {
     require(!sweep.folder.empty(), "a sweep needs a folder");
     require(!sweep.train.source.empty(), "the training text has no lines");
-    const RunIdentity text = {{"the training text", fingerprint(sweep.train)},
-                              {"the validation text", fingerprint(sweep.valid)},
-                              {"the test text", fingerprint(sweep.test)}};
+    const RunIdentity text = {
+        {"the training text", fingerprint(sweep.train)},
+        {"the validation text", fingerprint(sweep.valid)},
+        {"the test text", fingerprint(sweep.test)},
+        {detail::edition_key, std::to_string(static_cast<int>(sweep.edition))}};
     Rehearsal rehearsal(sweep.train);
     std::set<Path> folders;
     std::vector<Ledger> ledgers;
@@ -127,7 +131,8 @@ std::vector<Ledger> check_runs(const Sweep& sweep) {
     return ledgers;
 }
 
-Scores mark(const Sweep& sweep, const Recipe& recipe, const TrainedModel& trained) {
+Scores mark(const Sweep& sweep, const TrainedModel& trained) {
+    const Recipe& recipe = trained.recipe;
     const TrainingTask& task = task_for(recipe);
     const Model& model = trained.model.model();
     const Size threads = recipe.training.threads;
@@ -171,15 +176,16 @@ void carry_on(const Sweep& sweep, const SweepRun& run, Ledger& ledger) {
         detail::write_ledger(folder, ledger);
     };
     const auto stop = [&](const TrainingState&) { return asked_to_stop(sweep); };
-    const TrainedModel trained =
-        train_model({.recipe = run.recipe,
-                     .train = sweep.train,
-                     .valid = sweep.valid,
-                     .folder = folder,
-                     .existing = Existing::resume,
-                     .hooks = {.stop = stop, .save = note_time, .quiet = sweep.quiet}});
+    const TrainedModel trained = train_model(
+        {.recipe = run.recipe,
+         .train = sweep.train,
+         .valid = sweep.valid,
+         .folder = folder,
+         .existing = Existing::resume,
+         .hooks = {.stop = stop, .save = note_time, .quiet = sweep.quiet},
+         .fit_except = sweep.edition == Edition::first ? std::nullopt : run.fit_except});
     if (trained.state.finished()) {
-        ledger.result.scores = mark(sweep, run.recipe, trained);
+        ledger.result.scores = mark(sweep, trained);
         ledger.result.failure = divergence(trained.state.metrics).value_or("");
         detail::write_ledger(folder, ledger);
     }
@@ -211,6 +217,16 @@ std::string run_folder_name(const std::string& name) {
     return fmt::format("{}{}{:08x}", plain, needs_hyphen ? "-" : "", mix(0, name) >> 32U);
 }
 
+Edition edition_of_sweep(const Path& folder) {
+    std::error_code missing;
+    for (const auto& entry : std::filesystem::directory_iterator(folder, missing)) {
+        if (const std::optional<Ledger> ledger = detail::read_ledger(entry.path())) {
+            return detail::edition_of(detail::completed(ledger->identity));
+        }
+    }
+    return Edition::current;
+}
+
 std::vector<SweepResult> run_sweep(
     const Sweep& sweep, const std::function<void(const std::vector<SweepResult>&)>& after_each) {
     std::vector<Ledger> ledgers = check_runs(sweep);
@@ -218,8 +234,8 @@ std::vector<SweepResult> run_sweep(
     for (Size i = 0; i < ledgers.size() && !asked_to_stop(sweep); ++i) {
         const bool done = ledgers[i].result.scores.has_value();
         if (!sweep.quiet) {
-            fmt::print(stderr, "run {} of {}: {}{}\n", i + 1, ledgers.size(), sweep.runs[i].name,
-                       done ? " (finished earlier)" : "");
+            tell("run {} of {}: {}{}", i + 1, ledgers.size(), sweep.runs[i].name,
+                 done ? " (finished earlier)" : "");
         }
         try {
             if (!done) {

@@ -14,13 +14,14 @@ namespace clearhead {
 
 /// What `clearhead sweep` is asked to do.
 struct Sweep {
-    std::vector<SweepRun> runs;       ///< Trained one after another.
-    Corpus train;                     ///< For every run.
-    Corpus valid = {};                ///< May be empty.
-    Corpus test = {};                 ///< May be empty.
-    Path folder = {};                 ///< Gets a model folder for each run. It must be named.
-    std::function<bool()> stop = {};  ///< Asked after every step. True ends the sweep.
-    bool quiet = false;               ///< Show no progress.
+    std::vector<SweepRun> runs;          ///< Trained one after another.
+    Corpus train;                        ///< For every run.
+    Corpus valid = {};                   ///< May be empty.
+    Corpus test = {};                    ///< May be empty.
+    Path folder = {};                    ///< Gets a model folder for each run. It must be named.
+    std::function<bool()> stop = {};     ///< Asked after every step. True ends the sweep.
+    bool quiet = false;                  ///< Show no progress.
+    Edition edition = Edition::current;  ///< See edition_of_sweep().
 };
 
 /// How good a finished model is. The losses are per token, with no dropout and no smoothing.
@@ -46,6 +47,9 @@ struct SweepResult {
 
 /// The run's folder within the sweep's. Whatever the name, it has only a-z, 0-9, - and _.
 std::string run_folder_name(const std::string& name);
+
+/// The edition of the sweep that has begun in this folder, or else the current one.
+Edition edition_of_sweep(const Path& folder);
 
 /// Checks every run, and then trains and marks those that have not finished before. A run whose
 /// settings or text have changed since it began is refused. One that fails does not stop the

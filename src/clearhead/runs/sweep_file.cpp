@@ -79,9 +79,12 @@ struct Draft {
     std::string name = {};
     Recipe recipe = {};
     std::vector<std::string> seeds = {};
+    std::set<std::string> keys = {};
 };
 
-void read_run_key(Draft& draft, const std::string& key, const toml::node& value) {
+void read_run_key(Draft& draft, std::string key, const toml::node& value) {
+    std::ranges::replace(key, '-', '_');
+    draft.keys.insert(key);
     if (key == "seeds") {
         const auto* seeds = value.as_array();
         require(seeds != nullptr && !seeds->empty(), "seeds must be a list, such as [1, 2, 3]");
@@ -138,24 +141,23 @@ Draft read_run(SweepFile& sweep, const toml::table& shared, const toml::table& o
 
 }  // namespace
 
-SweepFile read_sweep_file(const Path& file) {
-    return read_sweep_file_with(file, "tiny");
-}
-
-SweepFile read_sweep_file_with(const Path& file, const std::string& usual_preset) {
+SweepFile read_sweep_file(const Path& file, const std::string& usual_preset) {
     const toml::table shared = detail::read_toml(file);
     const auto* tables = shared["run"].as_array();
     require(tables != nullptr && tables->is_array_of_tables(),
             "{} lists no runs; each begins with a line [[run]] and has a name", file.string());
     SweepFile sweep;
     for (const toml::node& table : *tables) {
-        auto [name, recipe, seeds] = read_run(sweep, shared, *table.as_table(), file, usual_preset);
+        auto [name, recipe, seeds, keys] =
+            read_run(sweep, shared, *table.as_table(), file, usual_preset);
+        const auto fit_except = keys.contains("preset") ? std::nullopt : std::optional(keys);
         if (seeds.empty()) {
-            sweep.runs.push_back({name, recipe, name});
+            sweep.runs.push_back({name, recipe, name, fit_except});
         }
         for (const std::string& seed : seeds) {
             set_setting(recipe, "seed", seed);
-            sweep.runs.push_back({fmt::format("{}, seed {}", name, seed), recipe, name});
+            sweep.runs.push_back(
+                {fmt::format("{}, seed {}", name, seed), recipe, name, fit_except});
         }
     }
     require_whole(sweep.data, file);

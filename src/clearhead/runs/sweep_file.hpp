@@ -2,6 +2,8 @@
 /// The TOML file that lists a sweep's runs.
 #pragma once
 
+#include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -15,6 +17,8 @@ struct SweepRun {
     std::string name;        ///< Any one line of text. No two runs have the same.
     Recipe recipe;           ///< Its settings.
     std::string group = {};  ///< The name without its seed, which runs of several seeds share.
+    /// If it names no preset, its recipe is fitted to the text, but for these settings.
+    std::optional<std::set<std::string>> fit_except = {};
 };
 
 /// What a sweep file says.
@@ -27,10 +31,8 @@ struct SweepFile {
 };
 
 /// Reads shared settings, and then a `[[run]]` table for each run. A run's settings are those of
-/// its `preset` (`tiny` unless named), then the shared ones, and then its own. `seeds = [1, 2, 3]`
-/// makes one run for each seed.
-SweepFile read_sweep_file(const Path& file);
-/// The same, with another preset than `tiny` for the runs that name none.
-SweepFile read_sweep_file_with(const Path& file, const std::string& usual_preset);
+/// its `preset` (`usual_preset` unless named), then the shared ones, and then its own. `seeds = [1,
+/// 2, 3]` makes one run for each seed.
+SweepFile read_sweep_file(const Path& file, const std::string& usual_preset = "tiny");
 
 }  // namespace clearhead

@@ -94,7 +94,7 @@ class FillingIn : public TrainingTask {
     EncodedCorpus examples(const Corpus& corpus, const Tokenizer& tokenizer,
                            Size max_length) const override {
         constexpr Size copies = 4;  // each with other blanks
-        const auto [lines, skipped] = Continuing().examples(corpus, tokenizer, max_length);
+        const auto [lines, skipped, unspelt] = Continuing().examples(corpus, tokenizer, max_length);
         Random random(mix(0, "blanks"));
         EncodedCorpus encoded{.examples = {}, .skipped = skipped};
         for (Size i = 0; i < copies * lines.size(); ++i) {

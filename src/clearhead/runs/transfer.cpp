@@ -4,18 +4,12 @@
 #include <bit>
 #include <utility>
 
-#include "clearhead/formats/adapter_folder.hpp"
-#include "clearhead/formats/import/published.hpp"
 #include "clearhead/tensor/error.hpp"
 
 namespace clearhead {
 
 Recipe with_shape_of(const Translator& pretrained, Recipe recipe) {
     return with_shape_of(TextModel{pretrained.model, pretrained.tokenizer}, std::move(recipe));
-}
-
-void require_shape_of(const Translator& pretrained, const Recipe& recipe, const Path& origin) {
-    require_shape_of(TextModel{pretrained.model, pretrained.tokenizer}, recipe, origin);
 }
 
 Recipe with_shape_of(const TextModel& pretrained, Recipe recipe) {
@@ -29,8 +23,8 @@ Recipe with_shape_of(const TextModel& pretrained, Recipe recipe) {
     return with_network_of(pretrained, std::move(recipe));
 }
 
-void require_shape_of(const TextModel& pretrained, const Recipe& recipe, const Path& origin) {
-    Recipe found = with_shape_of(pretrained, recipe);
+void require_shape_of(const ModelFolder& origin, const Recipe& recipe) {
+    Recipe found = with_shape_of(origin.whole, recipe);
     Recipe asked = recipe;
     asked.model.vocabulary = std::min(asked.model.vocabulary, found.model.vocabulary);
     if (keeps_base(recipe, origin)) {
@@ -46,19 +40,20 @@ void require_shape_of(const TextModel& pretrained, const Recipe& recipe, const P
     for (Size i = 0; i < ours.size(); ++i) {
         require(ours[i].get() == theirs[i].get(),
                 "{} cannot be {}: the model in {} has {}, and --init keeps its shape", ours[i].name,
-                ours[i].get(), origin.string(), theirs[i].get());
+                ours[i].get(), origin.path.string(), theirs[i].get());
     }
 }
 
-bool keeps_base(const Recipe& recipe, const Path& init) {
-    return !init.empty() && (recipe.lora > 0 || is_published(base_of(init)));
+bool keeps_base(const Recipe& recipe, const ModelFolder& origin) {
+    return recipe.lora > 0 || origin.published;
 }
 
-void require_apart(const Path& out, const Path& init) {
+void require_apart(const Path& out, const ModelFolder& origin) {
     if (out.empty()) {
         return;
     }
-    const Path base = base_of(init);
+    const Path& init = origin.path;
+    const Path& base = origin.base;
     std::error_code missing;
     for (Path place = std::filesystem::weakly_canonical(std::filesystem::absolute(out));
          place.has_relative_path(); place = place.parent_path()) {

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "clearhead/decode/translator.hpp"
+#include "clearhead/formats/model_folder.hpp"
 #include "clearhead/runs/recipe.hpp"
 
 namespace clearhead {
@@ -17,18 +18,16 @@ Recipe with_shape_of(const Translator& pretrained, Recipe recipe);
 Recipe with_shape_of(const TextModel& pretrained, Recipe recipe);
 
 /// Refuses a recipe that asks for another shape, and names the setting. Since `vocabulary` is only
-/// a limit, it may be larger than the model's. `origin` is the model's folder.
-void require_shape_of(const Translator& pretrained, const Recipe& recipe, const Path& origin);
-/// The same for any architecture.
-void require_shape_of(const TextModel& pretrained, const Recipe& recipe, const Path& origin);
+/// a limit, it may be larger than the model's.
+void require_shape_of(const ModelFolder& origin, const Recipe& recipe);
 
-/// Whether a run from `init` saves only what it learns. If so, its `max_length` is only that of its
-/// examples, and may be below the model's.
-bool keeps_base(const Recipe& recipe, const Path& init);
+/// Whether a run from `origin` saves only what it learns. If so, its `max_length` is only that of
+/// its examples, and may be below the model's.
+bool keeps_base(const Recipe& recipe, const ModelFolder& origin);
 
 /// Refuses to let a run write in the folder that it starts from, or in that one's base, by whatever
 /// path.
-void require_apart(const Path& out, const Path& init);
+void require_apart(const Path& out, const ModelFolder& origin);
 
 /// A number that changes with any weight.
 std::uint64_t weights_fingerprint(const Model& model);

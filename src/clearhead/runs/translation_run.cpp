@@ -15,8 +15,9 @@ std::shared_ptr<const Tokenizer> learn_joint_tokenizer(const Recipe& recipe, con
 TrainedTranslator train_translator(const TranslationRun& run) {
     require(run.recipe.architecture == Architecture::encoder_decoder,
             "a translator is an encoder-decoder");
-    auto [model, state] = train_model(run);
-    return {{std::get<Transformer>(std::move(model.network)), model.tokenizer}, std::move(state)};
+    TrainedModel trained = train_model(run);
+    return {{std::get<Transformer>(std::move(trained.model.network)), trained.model.tokenizer},
+            std::move(trained.state)};
 }
 
 }  // namespace clearhead

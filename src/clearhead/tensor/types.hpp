@@ -2,6 +2,7 @@
 /// The number types that the whole library uses.
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <vector>
 
@@ -29,6 +30,10 @@ struct SpecialIds {
     TokenId end = end_id;      ///< Closes an output.
     TokenId pad = pad_id;      ///< A target that costs no loss,
     bool has_pad = true;       ///< unless every token is to be learned.
+    Ids other_ends = {};       ///< Further tokens that close an output, in some published models.
+
+    /// Whether this token closes an output.
+    bool is_end(TokenId id) const { return id == end || std::ranges::count(other_ends, id) > 0; }
 };
 
 }  // namespace clearhead

@@ -22,11 +22,13 @@ using Examples = std::vector<Example>;  ///< A data set, as the model sees it.
 /// What encode_corpus kept, and how much it did not.
 struct EncodedCorpus {
     Examples examples;  ///< In the order of the corpus.
-    Size skipped = 0;   ///< Pairs left out.
+    Size skipped = 0;   ///< Pairs left out for their length.
+    Size unspelt = 0;   ///< Pairs left out because the tokeniser lacks one of their characters.
 };
 
 /// Encodes both sides. A pair is skipped if either side is blank or has more than `max_length`
-/// tokens, its end token included.
+/// tokens, its end token included. A few that the tokeniser cannot spell are skipped too, but many
+/// are an error.
 EncodedCorpus encode_corpus(const Corpus& corpus, const Tokenizer& tokenizer, Size max_length);
 
 using Batch = std::vector<Size>;  ///< Indices of examples.

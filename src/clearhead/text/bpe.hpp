@@ -16,6 +16,12 @@ namespace clearhead {
 
 using TokenPair = std::pair<TokenId, TokenId>;  ///< Two neighbours, left and right.
 
+/// Lets a pair be the key of a hash table.
+struct HashPair {
+    /// The factor is a prime above any id.
+    Size operator()(TokenPair pair) const noexcept { return pair.first * 1000003 + pair.second; }
+};
+
 /// One step of learning: two neighbouring tokens become a new one.
 struct Merge {
     TokenPair pair;  ///< The tokens that are joined.
@@ -62,12 +68,6 @@ class Bpe : public Tokenizer {
     std::string spelling(TokenId id) const override { return spellings_.bytes(id); }
 
   private:
-    struct HashPair {
-        Size operator()(TokenPair pair) const noexcept {
-            return pair.first * 1000003 + pair.second;  // a prime above any id
-        }
-    };
-
     Ids encode_chunk(std::string_view chunk) const;
     TokenId earliest_merge(const Ids& tokens) const;
 

@@ -1,7 +1,7 @@
 #include "clearhead/text/bpe.hpp"
 
-#include <map>
 #include <set>
+#include <unordered_map>
 
 #include "clearhead/tensor/error.hpp"
 #include "clearhead/text/unicode.hpp"
@@ -36,10 +36,12 @@ std::vector<std::string> short_parts(const std::string& word) {
 class PairCounts {
   public:
     explicit PairCounts(const std::vector<WordCount>& chunks) {
+        const auto any = [](TokenId) { return true; };
         for (const auto& [word, count] : chunks) {
             for (const std::string& part : short_parts(word)) {
                 words_.push_back({byte_tokens(part), static_cast<long>(count)});
-                count_pairs(words_.size() - 1, +1);
+                count_pairs(words_.size() - 1, +1, any);
+                list_pairs(words_.size() - 1, any);
             }
         }
         rank_changes();
@@ -53,10 +55,14 @@ class PairCounts {
     }
 
     void merge(TokenPair pair, TokenId merged) {
+        const auto affected = [&](TokenId id) {
+            return id == pair.first || id == pair.second || id == merged;
+        };
         for (const Size index : std::exchange(pairs_[pair].words, {})) {
-            count_pairs(index, -1);
+            count_pairs(index, -1, affected);
             merge_pair(words_[index].tokens, pair, merged);
-            count_pairs(index, +1);
+            count_pairs(index, +1, affected);
+            list_pairs(index, [&](TokenId id) { return id == merged; });
         }
         rank_changes();
     }
@@ -68,21 +74,39 @@ class PairCounts {
     };
     struct Occurrences {
         long count = 0;
-        std::set<Size> words;  // those that have held the pair; some may have lost it since
+        std::vector<Size> words;  // those that have held the pair; some may have lost it since
     };
 
-    void count_pairs(Size index, long sign) {
+    /// Counts those of a word's pairs that have a token which is `chosen`.
+    template <typename Test>
+    void count_pairs(Size index, long sign, const Test& chosen) {
         const auto& [tokens, count] = words_[index];
         for (Size i = 0; i + 1 < tokens.size(); ++i) {
-            changes_[{tokens[i], tokens[i + 1]}] += sign * count;
-            if (sign > 0) {
-                pairs_[{tokens[i], tokens[i + 1]}].words.insert(index);
+            if (chosen(tokens[i]) || chosen(tokens[i + 1])) {
+                changes_[{tokens[i], tokens[i + 1]}] += sign * count;
+            }
+        }
+    }
+
+    /// Lists the word under each such pair.
+    template <typename Test>
+    void list_pairs(Size index, const Test& chosen) {
+        const Ids& tokens = words_[index].tokens;
+        for (Size i = 0; i + 1 < tokens.size(); ++i) {
+            if (chosen(tokens[i]) || chosen(tokens[i + 1])) {
+                std::vector<Size>& holders = pairs_[{tokens[i], tokens[i + 1]}].words;
+                if (holders.empty() || holders.back() != index) {
+                    holders.push_back(index);
+                }
             }
         }
     }
 
     void rank_changes() {
         for (const auto& [pair, change] : std::exchange(changes_, {})) {
+            if (change == 0) {
+                continue;
+            }
             long& count = pairs_[pair].count;
             ranking_.erase({-count, pair});
             count += change;
@@ -93,8 +117,8 @@ class PairCounts {
     }
 
     std::vector<Word> words_;
-    std::map<TokenPair, Occurrences> pairs_;
-    std::map<TokenPair, long> changes_;
+    std::unordered_map<TokenPair, Occurrences, HashPair> pairs_;
+    std::unordered_map<TokenPair, long, HashPair> changes_;
     std::set<std::pair<long, TokenPair>> ranking_;  // by minus the count, so the commonest is first
 };
 

@@ -89,6 +89,17 @@ Ids ByteBpe::encode(std::string_view text) const {
     return ids;
 }
 
+Ids ByteBpe::read_raw(std::string_view text) const {
+    const std::vector<std::string_view> documents = split_documents(text);
+    Ids ids = encode(documents.front());
+    for (Size i = 1; i < documents.size(); ++i) {
+        const Ids next = encode(documents[i]);
+        ids.push_back(end_id);
+        ids.insert(ids.end(), next.begin(), next.end());
+    }
+    return ids;
+}
+
 std::string ByteBpe::decode(const Ids& ids) const {
     std::string text;
     for (const TokenId id : ids) {

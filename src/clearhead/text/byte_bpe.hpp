@@ -26,6 +26,7 @@ class ByteBpe : public Tokenizer {
 
     Size size() const override { return merging_.size(); }
     Ids encode(std::string_view text) const override;
+    Ids read_raw(std::string_view text) const override;
     std::string decode(const Ids& ids) const override;
     std::string piece(TokenId id) const override { return merging_.piece(id); }
     std::string spelling(TokenId id) const override { return merging_.spelling(id); }

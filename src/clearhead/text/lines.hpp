@@ -13,7 +13,3 @@ using Lines = std::vector<std::string>;  ///< Sentences in UTF-8, without their 
 std::string join_lines(const Lines& lines);
 
 }  // namespace clearhead
-
-#if __has_include("clearhead/released/text/lines.hpp")  // see cmake/released_headers.cmake
-#include "clearhead/released/text/lines.hpp"
-#endif

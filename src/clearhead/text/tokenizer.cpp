@@ -1,6 +1,10 @@
 #include "clearhead/text/tokenizer.hpp"
 
+#include <fmt/ranges.h>
+
+#include <algorithm>
 #include <array>
+#include <set>
 
 #include "clearhead/tensor/error.hpp"
 #include "clearhead/text/unicode.hpp"
@@ -18,6 +22,28 @@ std::vector<std::string> Tokenizer::pieces(const Ids& ids) const {
 
 Ids Tokenizer::read(std::string_view text) const {
     return conventions().verbatim ? encode(text) : encode(visible(text));
+}
+
+bool Tokenizer::loses_text(const Ids& ids) const {
+    const std::optional<TokenId> unknown = conventions().unknown;
+    return unknown && std::ranges::find(ids, *unknown) != ids.end();
+}
+
+Ids Tokenizer::unless_lossy(Ids ids, std::string_view text, std::string_view where) const {
+    if (!loses_text(ids)) {
+        return ids;
+    }
+    constexpr Size most_named = 10;
+    std::set<std::string> seen;
+    std::vector<std::string> lost;
+    for (const std::string& character : split_characters(text)) {
+        if (lost.size() < most_named && seen.insert(character).second &&
+            loses_text(encode(character))) {
+            lost.push_back(printable(character));
+        }
+    }
+    require(!lost.empty(), "{} has a word that this model's tokeniser cannot spell", where);
+    fail("{} has characters that this model's tokeniser lacks: {}", where, fmt::join(lost, " "));
 }
 
 Ids Tokenizer::framed(const Ids& ids) const {

@@ -19,6 +19,7 @@ struct Conventions {
     std::optional<TokenId> mask = {};  ///< Stands for a hidden token, if the tokeniser has one.
     std::optional<TokenId> target_start = start_id;  ///< Opens a target, if there is such a side.
     std::optional<TokenId> end = end_id;  ///< Closes a text to be learned, if there is one.
+    std::optional<TokenId> unknown = {};  ///< Stands for text that a published one cannot spell.
 };
 
 /// A numbered list of pieces of text, and a rule for cutting a sentence into them.
@@ -30,7 +31,8 @@ class Tokenizer {
     /// The number of ids, the special tokens included.
     virtual Size size() const = 0;
 
-    /// The ids of the normalised text, with no start or end token.
+    /// The ids of the normalised text, with no start or end token. Text stays text, even where it
+    /// spells the name of a special token.
     virtual Ids encode(std::string_view text) const = 0;
 
     /// Joins the pieces, leaving out padding, start and end. Whatever ids a model chooses, the
@@ -50,6 +52,14 @@ class Tokenizer {
     virtual Conventions conventions() const { return {}; }
     /// encode(), of the visible() text unless the conventions say otherwise.
     Ids read(std::string_view text) const;
+    /// The same for a raw prompt or a document, in which a name such as `<|endoftext|>` stands for
+    /// its token.
+    virtual Ids read_raw(std::string_view text) const { return read(text); }
+    /// Whether the ids hold the `unknown` token, so that some of their text is lost.
+    bool loses_text(const Ids& ids) const;
+    /// Returns the ids of `text`, unless they lose some of it. The error names the characters, and
+    /// calls the text `where`.
+    Ids unless_lossy(Ids ids, std::string_view text, std::string_view where) const;
     /// The ids between the tokens that open and close an input.
     Ids framed(const Ids& ids) const;
     /// The ids with this tokeniser's end token after them.

@@ -1,11 +1,7 @@
 #include "clearhead/text/windows.hpp"
 
-#include <algorithm>
 #include <numbers>
 #include <string>
-#include <utility>
-
-#include "clearhead/text/unicode.hpp"
 
 namespace clearhead {
 
@@ -17,26 +13,22 @@ Size total_bytes(const Lines& texts) {
     return bytes;
 }
 
-Documents hold_out(Lines documents) {
-    Lines held;
-    for (Size wanted = std::min<Size>(total_bytes(documents) / 20, 50000); wanted > 0;) {
-        std::string& last = documents.back();
-        const Size cut = whole_characters(
-            std::string_view(last).substr(0, last.size() - std::min(wanted, last.size())));
-        held.insert(held.begin(), last.substr(cut));
-        wanted -= std::min(wanted, held.front().size());
-        last.resize(cut);
-        if (last.empty()) {
-            documents.pop_back();
-        }
+std::vector<std::string_view> split_documents(std::string_view text) {
+    constexpr std::string_view marker = "<|endoftext|>";
+    std::vector<std::string_view> documents;
+    for (Size end = 0; (end = text.find(marker)) != text.npos;) {
+        documents.push_back(text.substr(0, end));
+        text.remove_prefix(end + marker.size());
+        text.remove_prefix(text.starts_with('\n') ? 1 : 0);
     }
-    return {{Lines(documents.size()), std::move(documents)}, {Lines(held.size()), std::move(held)}};
+    documents.push_back(text);
+    return documents;
 }
 
 Examples windows(const Lines& documents, const Tokenizer& tokenizer, Size length) {
     Examples examples;
     for (const std::string& document : documents) {
-        for (const TokenId id : tokenizer.closed(tokenizer.encode(document))) {
+        for (const TokenId id : tokenizer.closed(tokenizer.read_raw(document))) {
             if (examples.empty() || examples.back().target.size() == length) {
                 examples.emplace_back();
             }

@@ -2,21 +2,18 @@
 /// From documents to a language model's examples.
 #pragma once
 
+#include <string_view>
+#include <vector>
+
 #include "clearhead/text/batches.hpp"
 
 namespace clearhead {
 
-/// Documents to learn from, and to be checked on. They stand on the corpora's target side.
-struct Documents {
-    Corpus train;  ///< The beginning.
-    Corpus valid;  ///< The end.
-};
-
 /// How many bytes the texts have together.
 Size total_bytes(const Lines& texts);
 
-/// Holds out the last twentieth of the text, or 50 kB if that is less.
-Documents hold_out(Lines documents);
+/// The stretches before, between and after any `<|endoftext|>` and the line break that follows it.
+std::vector<std::string_view> split_documents(std::string_view text);
 
 /// Closes each document with the end token, joins them all, and cuts them every `length` tokens.
 Examples windows(const Lines& documents, const Tokenizer& tokenizer, Size length);

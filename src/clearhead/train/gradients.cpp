@@ -40,7 +40,7 @@ Tensor part_loss(const Model& model, const Examples& examples, const Batch& part
 
 /// Cuts sentences into runs of about `limit` target tokens or fewer, none of them empty.
 std::vector<Batch> micro_batches(const Examples& examples, const Batch& share, Size limit) {
-    const Size tokens = target_tokens(examples, share, {.padding = false});
+    const Size tokens = target_tokens(examples, share, {});
     const Size count = limit == 0 ? 1 : std::max<Size>((tokens + limit - 1) / limit, 1);
     std::vector<Batch> parts = split_batch(examples, share, count);
     std::erase(parts, Batch{});

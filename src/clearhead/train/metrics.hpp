@@ -43,7 +43,3 @@ RecentMetrics recent(const Metrics& metrics, Size steps);
 std::optional<std::string> divergence(const Metrics& metrics);
 
 }  // namespace clearhead
-
-#if __has_include("clearhead/released/train/metrics.hpp")  // see cmake/released_headers.cmake
-#include "clearhead/released/train/metrics.hpp"
-#endif

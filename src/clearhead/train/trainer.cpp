@@ -31,10 +31,12 @@ bool is_multiple(Size step, Size interval) {
 BatchSettings batch_settings(const Model& model, const TrainingConfig& config, Size step,
                              const TrainingHooks& hooks) {
     const TokenId pad = model.special_ids().pad;
+    const bool spares_pad =
+        model.special_ids().has_pad && config.smoothing_spread == Spread::others;
     require(pad == 0 || config.smoothing_spread == Spread::all,
             "smoothing over the other classes needs padding to be class 0, not {}", pad);
     return {.smoothing = {static_cast<Real>(config.smoothing), config.smoothing_spread,
-                          model.has_padding_class(), pad},
+                          model.has_padding_class() || spares_pad, pad},
             .dropout = static_cast<Real>(config.dropout),
             .key = mix(mix(config.seed, "dropout"), step),
             .threads = config.threads,

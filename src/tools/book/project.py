@@ -61,6 +61,7 @@ class Project:
     def manual(self) -> list[Path]:
         """In the order of the README's table, and then the pages that it leaves out."""
         pages = sorted(self.root.glob("docs/*.md")) + sorted(self.root.glob("data/**/README.md"))
+        pages += self.root.glob("CHANGELOG.md")
         table = "".join(read(f).partition("## Manual")[2] for f in self.root.glob("README.md"))
         return sorted(pages, key=lambda page: len(table.partition(f"({self.name(page)})")[0]))
 

@@ -30,11 +30,11 @@ void write_split(const Path& stem, Size count, std::set<std::string>& seen, Rand
 }  // namespace
 
 int main(int argc, char** argv) {
-    CLI::App app{"Writes the synthetic captions: train, val and test, in German and English."};
+    CommandLine app{"Writes the synthetic captions: train, val and test, in German and English."};
     std::string folder;
     std::uint64_t seed = 1;
-    app.add_option("--out", folder, "The folder to write to")->required();
-    app.add_option("--seed", seed, "Another seed gives other captions")->capture_default_str();
+    app.add_option("--out", folder, "The folder to write to").required();
+    app.add_option("--seed", seed, "Another seed gives other captions").show_default();
     app.footer("Example:\n  make_captions --out data/captions");
     return run_program(app, argc, argv, [&] {
         Random random(seed);

@@ -17,6 +17,7 @@ Change with_first_type(const Matrix& types) {
 StackConfig bert_shape(const TheirConfig& c) {
     c.expect("position_embedding_type", "absolute");
     c.expect("is_decoder", false);
+    c.expect("is_causal", false);
     c.expect("add_cross_attention", false);
     const Size vocabulary = c.whole("vocab_size", 30522);
     return {.vocabulary = vocabulary,

@@ -60,9 +60,7 @@ Bpe merges_from(const json& list) {
 }
 
 /// What cuts a text into chunks: each pattern cuts the chunks of the one before.
-std::vector<Pattern> patterns_from(const json& file, const json& settings) {
-    const TheirConfig their_settings(settings);
-    their_settings.expect("add_prefix_space", false);
+std::vector<Pattern> patterns_from(const json& file) {
     std::vector<Pattern> patterns;
     const std::vector<json> steps = steps_of(file, "pre_tokenizer", {"ByteLevel", "Digits"});
     require(!steps.empty() && steps.back().at("type") == "ByteLevel",
@@ -74,9 +72,7 @@ std::vector<Pattern> patterns_from(const json& file, const json& settings) {
             patterns.emplace_back(fmt::format(
                 R"('(?:[stmd]|re|ve|ll)| ?\p{{L}}+| ?\p{{N}}+| ?[^{0}\p{{L}}\p{{N}}]+|[{0}]+(?![^{0}])|[{0}]+)",
                 white_space));
-        } else if (!their_settings.text("tokenizer_class", "")
-                        .starts_with(
-                            "GPT2")) {  // that class of transformers 5 leaves the digits alone
+        } else {
             patterns.emplace_back(step.value("individual_digits", false) ? R"(\p{N}|\P{N}+)"
                                                                          : R"(\p{N}+|\P{N}+)");
         }
@@ -98,7 +94,7 @@ std::vector<std::string_view> chunks_of(std::string_view text,
 
 }  // namespace
 
-Cutter byte_level_cutter(const json& file, const json& settings) {
+Cutter byte_level_cutter(const json& file) {
     const json& model = file.at("model");
     TheirConfig(model).expect("byte_fallback", false);
     TheirConfig(model).expect("ignore_merges", false);
@@ -106,7 +102,7 @@ Cutter byte_level_cutter(const json& file, const json& settings) {
     TheirConfig(model).expect("continuing_subword_prefix", "");
     TheirConfig(model).expect("end_of_word_suffix", "");
     steps_of(file, "normalizer", {});
-    std::vector<Pattern> patterns = patterns_from(file, settings);
+    std::vector<Pattern> patterns = patterns_from(file);
 
     Cutter cutter;
     std::unordered_map<std::string, TokenId> theirs;

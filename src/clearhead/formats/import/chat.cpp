@@ -7,6 +7,7 @@
 #include "clearhead/formats/text_files.hpp"
 #include "clearhead/platform/replacing.hpp"
 #include "clearhead/tensor/error.hpp"
+#include "clearhead/text/tokenizer.hpp"
 
 namespace clearhead {
 namespace {
@@ -41,7 +42,7 @@ std::string without_spaces(std::string text) {
 
 }  // namespace
 
-std::string chat_prompt(const Path& folder, std::string_view message) {
+Ids chat_prompt(const Path& folder, const Tokenizer& tokenizer, std::string_view message) {
     std::string program = template_in(folder);
     require(!program.empty(), "{} has no chat template, so it was not trained to chat",
             folder.string());
@@ -54,8 +55,12 @@ std::string chat_prompt(const Path& folder, std::string_view message) {
             "Clearhead does not implement the chat_template of {}, but only ChatML; lay the prompt "
             "out yourself, without --chat",
             folder.string());
-    return fmt::format("{}<|im_start|>user\n{}<|im_end|>\n<|im_start|>assistant\n", instruction,
-                       message);
+    Ids ids = tokenizer.read_raw(instruction + "<|im_start|>");
+    const Ids turn = tokenizer.encode(fmt::format("user\n{}", message));
+    const Ids closing = tokenizer.read_raw("<|im_end|>\n<|im_start|>assistant\n");
+    ids.insert(ids.end(), turn.begin(), turn.end());
+    ids.insert(ids.end(), closing.begin(), closing.end());
+    return ids;
 }
 
 }  // namespace clearhead

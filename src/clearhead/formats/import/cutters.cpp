@@ -15,6 +15,14 @@ void Cutter::spell(TokenId id, std::string bytes) {
     spellings[id] = std::move(bytes);
 }
 
+/// Older files do not say.
+std::string model_kind(const json& file) {
+    const json& model = file.at("model");
+    return TheirConfig(model).text("type", model.contains("merges")       ? "BPE"
+                                           : model.at("vocab").is_array() ? "Unigram"
+                                                                          : "WordPiece");
+}
+
 std::vector<json> steps_of(const json& file, const std::string& stage,
                            const std::vector<std::string>& implemented) {
     const json& whole = entry_of(file, stage);

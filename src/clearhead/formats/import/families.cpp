@@ -19,10 +19,18 @@ bool has_own_head(const TheirConfig& config, const TheirWeights& tensors, bool u
     return tensors.has("lm_head.weight") || !config.truth("tie_word_embeddings", usually_tied);
 }
 
+SpecialIds with_ends(SpecialIds ids, const TheirConfig& config, Size vocabulary, TokenId usual) {
+    const Ids ends = config.tokens("eos_token_id", usual, vocabulary);
+    ids.end = ends.empty() ? vocabulary : ends.front();
+    ids.other_ends.assign(ends.begin() + (ends.empty() ? 0 : 1), ends.end());
+    return ids;
+}
+
 SpecialIds decoder_ids(const TheirConfig& config, Size vocabulary, TokenId start, TokenId end) {
-    return {.start = config.token("bos_token_id", start, vocabulary, 0),
-            .end = config.token("eos_token_id", end, vocabulary, vocabulary),
-            .has_pad = false};
+    config.expect("is_causal", true);
+    return with_ends(
+        {.start = config.token("bos_token_id", start, vocabulary, 0), .has_pad = false}, config,
+        vocabulary, end);
 }
 
 }  // namespace clearhead::detail

@@ -17,6 +17,7 @@ struct Import {
     Architecture architecture;                     ///< Which of the three it is.
     std::variant<ModelConfig, StackConfig> shape;  ///< Its settings.
     WeightTable weights;                           ///< Its names.
+    Experience experience = {};                    ///< What a translator was trained on.
 };
 
 /// A published folder, opened but not yet read.
@@ -39,7 +40,10 @@ ActivationKind activation_called(const std::string& name, const std::string& key
 /// Whether the logits come from a matrix of their own, and not from the embedding table.
 bool has_own_head(const TheirConfig& config, const TheirWeights& tensors, bool usually_tied);
 
-/// A decoder's start and end. If it has no end token, the id is one that never comes.
+/// The ids with the config's end tokens. If it has none, the id is one that never comes.
+SpecialIds with_ends(SpecialIds ids, const TheirConfig& config, Size vocabulary, TokenId usual);
+
+/// A decoder's start and ends.
 SpecialIds decoder_ids(const TheirConfig& config, Size vocabulary, TokenId start, TokenId end);
 
 }  // namespace clearhead::detail

@@ -9,24 +9,25 @@ Change third(Size which) {
     return [which](const Matrix& fused) { return head_columns(fused, which, 3).copy(); };
 }
 
+/// Four of its keys also go by the names that other families use, which then overrule them.
 StackConfig gpt2_shape(const TheirConfig& c, bool own_head) {
     c.expect("scale_attn_weights", true);
     c.expect("scale_attn_by_inverse_layer_idx", false);
     c.expect("add_cross_attention", false);
     const Size vocabulary = c.whole("vocab_size", 50257);
-    const Size d_model = c.whole("n_embd", 768);
+    const Size d_model = c.whole("hidden_size", c.whole("n_embd", 768));
     const std::string activation = c.text("activation_function", "gelu_new");
     return {.vocabulary = vocabulary,
             .classes = own_head ? vocabulary : 0,
-            .layers = c.whole("n_layer", 12),
+            .layers = c.whole("num_hidden_layers", c.whole("n_layer", 12)),
             .layer = {.d_model = d_model,
-                      .heads = c.whole("n_head", 12),
+                      .heads = c.whole("num_attention_heads", c.whole("n_head", 12)),
                       .d_ff = c.whole("n_inner", 4 * d_model),
                       .norm = Norm::pre,
                       .norm_epsilon = c.number("layer_norm_epsilon", 1e-5),
                       .activation = activation_called(activation, "activation_function")},
             .positions = PositionScheme::learned,
-            .max_length = c.whole("n_positions", 1024),
+            .max_length = c.whole("max_position_embeddings", c.whole("n_positions", 1024)),
             .embedding_scale = 1,
             .ids = decoder_ids(c, vocabulary, 50256, 50256),
             .has_start = false};

@@ -23,12 +23,12 @@ Change paired(Size d_k) {
 }
 
 double rope_base(const TheirConfig& c) {
-    c.expect("rope_scaling", nullptr);
     c.expect("partial_rotary_factor", 1);
-    const TheirConfig rope = c.part("rope_parameters");  // where transformers 5 keeps these
+    const char* key = c.entry("rope_scaling").empty() ? "rope_parameters" : "rope_scaling";
+    const TheirConfig rope = c.part(key);  // the first is its name in transformers 5
     const std::string type = rope.text("rope_type", rope.text("type", "default"));
-    require(type == "default",
-            "Clearhead does not implement RoPE scaling: rope_parameters has rope_type = {}", type);
+    require(type == "default", "Clearhead does not implement RoPE scaling: {} has rope_type = {}",
+            key, type);
     rope.expect("partial_rotary_factor", 1);
     return rope.number("rope_theta", c.number("rope_theta", 10000));
 }

@@ -5,7 +5,6 @@
 
 #include "clearhead/formats/import/families.hpp"
 #include "clearhead/models/cloning.hpp"
-#include "clearhead/platform/reading.hpp"
 #include "clearhead/tensor/error.hpp"
 
 namespace clearhead {
@@ -27,8 +26,14 @@ Family family_of(const TheirConfig& config) {
     require(families.contains(type),
             "Clearhead does not implement model_type = {}, but only gpt2, bert, t5 and llama",
             type);
-    for (const char* key : {"quantization_config", "pruned_heads", "auto_map"}) {
+    for (const char* key : {"quantization_config", "pruned_heads", "auto_map", "per_layer_config",
+                            "transformers_weights", "sliding_window", "attention_chunk_size",
+                            "num_kv_shared_layers", "forced_bos_token_id"}) {
         config.expect(key, nullptr);
+    }
+    for (const nlohmann::json& kind : config.entry("layer_types")) {
+        require(kind == "full_attention",
+                "Clearhead implements only full_attention in layer_types");
     }
     return families.at(type);
 }
@@ -56,17 +61,6 @@ AnyModel unfilled(const Import& plan) {
 
 }  // namespace
 
-bool is_published(const Path& folder) {
-    const Path file = folder / "config.json";
-    std::error_code unknown;
-    if (!std::filesystem::is_regular_file(file, unknown)) {
-        return false;
-    }
-    require_no_pointer(file);
-    const std::string text = read_bytes(file, 64 * megabyte);
-    return text.find("\"model_type\"") != text.npos && text.find("\"format_version\"") == text.npos;
-}
-
 Blueprint detail::blueprint_of(const Path& folder) {
     const nlohmann::json json = their_config(folder);
     const TheirConfig config(json);
@@ -80,6 +74,9 @@ AnyModel import_network(const Path& folder) {
     Blueprint blueprint = blueprint_of(folder);
     TextModel model{reading_config(folder, [&] { return unfilled(blueprint.plan); })};
     blueprint.tensors.fill(model.model().parameters(), blueprint.plan.weights);
+    if (auto* translator = std::get_if<Transformer>(&model.network)) {
+        translator->experience = blueprint.plan.experience;
+    }
     return std::move(model.network);
 }
 

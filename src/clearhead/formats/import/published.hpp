@@ -6,21 +6,21 @@
 #include <string>
 #include <string_view>
 
+#include "clearhead/formats/edition.hpp"
 #include "clearhead/models/any_model.hpp"
 #include "clearhead/platform/files.hpp"
 
 namespace clearhead {
 
-/// Whether the folder's config.json is of that kind, and not one of ours.
-bool is_published(const Path& folder);
-
 /// The network, in our own layers. Anything that we would compute differently is an error.
 AnyModel import_network(const Path& folder);
 
-/// The tokeniser, which gives the ids that transformers gives.
-std::shared_ptr<const Tokenizer> import_tokenizer(const Path& folder);
+/// The tokeniser, which gives the ids that the model was trained with.
+std::shared_ptr<const Tokenizer> import_tokenizer(const Path& folder,
+                                                  Edition edition = Edition::current);
 
 /// A user's message as the folder's chat template lays it out, ready for the answer to follow.
-std::string chat_prompt(const Path& folder, std::string_view message);
+/// Whatever the message holds, it is only text.
+Ids chat_prompt(const Path& folder, const Tokenizer& tokenizer, std::string_view message);
 
 }  // namespace clearhead

@@ -45,23 +45,26 @@ Change by_offset(Size buckets, Size reach, bool both_ways) {
 }
 
 ModelConfig t5_shape(const TheirConfig& c, bool own_head) {
+    c.expect("is_causal", nullptr);
+    c.expect("is_encoder_decoder", true);
     const std::string network = c.text("feed_forward_proj", "relu");
-    const std::string bend =
+    const std::string activation =
         network == "gated-gelu" ? "gelu_new" : network.substr(network.find('-') + 1);
     const Size vocabulary = c.whole("vocab_size", 32128);
+    const Size head_width = c.whole("head_dim", c.whole("d_kv", 64));
     const Size layers = c.whole("num_layers", 6);
     return {.vocabulary = vocabulary,
-            .encoder_layers = layers,
+            .encoder_layers = c.whole("num_hidden_layers", layers),
             .decoder_layers = c.whole("num_decoder_layers", layers),
-            .layer = {.d_model = c.whole("d_model", 512),
-                      .heads = c.whole("num_heads", 8),
-                      .d_k = c.whole("d_kv", 64),
-                      .d_v = c.whole("d_kv", 64),
+            .layer = {.d_model = c.whole("hidden_size", c.whole("d_model", 512)),
+                      .heads = c.whole("num_attention_heads", c.whole("num_heads", 8)),
+                      .d_k = head_width,
+                      .d_v = head_width,
                       .d_ff = c.whole("d_ff", 2048),
                       .norm = Norm::pre,
                       .norm_epsilon = c.number("layer_norm_epsilon", 1e-6),
-                      .activation =
-                          activation_called(c.text("dense_act_fn", bend), "feed_forward_proj"),
+                      .activation = activation_called(c.text("dense_act_fn", activation),
+                                                      "feed_forward_proj"),
                       .biases = false,
                       .norm_kind = NormKind::rms,
                       .gated = c.truth("is_gated_act", network.starts_with("gated-")),
@@ -70,8 +73,25 @@ ModelConfig t5_shape(const TheirConfig& c, bool own_head) {
             .max_length = 2048,  // it was trained on 512, and has no limit of its own
             .positions = PositionScheme::relative,
             .embedding_scale = 1,
-            .ids = {.start = c.token("decoder_start_token_id", 0, vocabulary, 0),
-                    .end = c.token("eos_token_id", 1, vocabulary, vocabulary)}};
+            .ids = with_ends({.start = c.token("decoder_start_token_id", 0, vocabulary, 0)}, c,
+                             vocabulary, 1)};
+}
+
+/// The config lists each task's opening words, under a name such as translation_en_to_de.
+Experience experience_of(const TheirConfig& config) {
+    constexpr std::string_view translation = "translation_";
+    Experience experience{.paragraphs = true};
+    for (const auto& [key, task] : config.entry("task_specific_params").items()) {
+        std::string name = key;
+        if (const Size to = name.find("_to_"); name.starts_with(translation) && to != name.npos) {
+            name.replace(to, 4, "-").erase(0, translation.size());
+            experience.paragraphs = false;  // it learned to translate from single sentences
+        }
+        if (const std::string words = TheirConfig(task).text("prefix", ""); !words.empty()) {
+            experience.tasks[name] = words;
+        }
+    }
+    return experience;
 }
 
 /// The rows for one stack. Its sub-layers are numbered, and the feed-forward network is the last.
@@ -108,7 +128,8 @@ Import import_t5(const TheirConfig& config, TheirWeights& tensors) {
     const Size buckets = config.whole("relative_attention_num_buckets", 32);
     const Size reach = shape.layer.relative_reach;
     require(buckets >= 4 && reach > buckets / 2,
-            "relative_attention_num_buckets must be at least 4, and below twice the distance");
+            "relative_attention_num_buckets must be at least 4, and below twice "
+            "relative_attention_max_distance");
     // The first T5 divides by √d_model before its generator, which the last norm's gain can do.
     const bool shrinks =
         config.truth("scale_decoder_outputs", config.truth("tie_word_embeddings", true));
@@ -127,7 +148,8 @@ Import import_t5(const TheirConfig& config, TheirWeights& tensors) {
     add_stack(origins, "decoder", shape.layer);
     return {Architecture::encoder_decoder,
             shape,
-            {origins, {".embed_tokens.", "EncDecAttention.relative_attention_bias"}}};
+            {origins, {".embed_tokens.", "EncDecAttention.relative_attention_bias"}},
+            experience_of(config)};
 }
 
 }  // namespace clearhead::detail

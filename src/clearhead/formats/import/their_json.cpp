@@ -22,7 +22,7 @@ json read_their_json(const Path& file) {
     const auto shallow = [&](int depth, json::parse_event_t, const json&) {
         constexpr int most_depth = 32;  // copying and printing use the stack
         if (depth > most_depth) {
-            fail("{} is damaged: it has too many levels", file.string());
+            fail("{} is damaged: it has too many keys or levels", file.string());
         }
         return true;
     };
@@ -34,8 +34,10 @@ json read_their_json(const Path& file) {
 json their_config(const Path& folder) {
     json config = read_their_json(folder / "config.json");
     const json generating = read_their_json(folder / "generation_config.json");
-    if (const auto& end = entry_of(generating, "eos_token_id"); !end.is_null()) {
-        config["eos_token_id"] = end;
+    for (const char* key : {"eos_token_id", "decoder_start_token_id", "forced_bos_token_id"}) {
+        if (const json& value = entry_of(generating, key); !value.is_null()) {
+            config[key] = value;
+        }
     }
     return config;
 }
@@ -79,11 +81,19 @@ void TheirConfig::expect(const std::string& key, const json& implemented) const 
 
 TokenId TheirConfig::token(const std::string& key, TokenId usual, Size vocabulary,
                            TokenId otherwise) const {
-    const json& value = entry_of(json_, key);
-    require(!value.is_array() || value.size() == 1,
-            "Clearhead does not implement several tokens as {}", key);
-    const json id = !json_.contains(key) ? json(usual) : value.is_array() ? value[0] : value;
-    return id.is_number_unsigned() && id.get<Size>() < vocabulary ? id.get<Size>() : otherwise;
+    const Ids ids = tokens(key, usual, vocabulary);
+    return ids.empty() ? otherwise : ids.front();
+}
+
+Ids TheirConfig::tokens(const std::string& key, TokenId usual, Size vocabulary) const {
+    const json value = json_.contains(key) ? json_.at(key) : json(usual);
+    Ids ids;
+    for (const json& id : value.is_array() ? value : json::array({value})) {
+        if (id.is_number_unsigned() && id.get<Size>() < vocabulary) {
+            ids.push_back(id.get<Size>());
+        }
+    }
+    return ids;
 }
 
 }  // namespace clearhead::detail

@@ -17,8 +17,8 @@ void require_no_pointer(const Path& file);
 /// A JSON object, or an empty one if there is no such file.
 nlohmann::json read_their_json(const Path& file);
 
-/// A folder's config.json, with the end token of its settings for generating, if they name one.
-/// That is where a chat model says what ends its turn.
+/// A folder's config.json, with the special tokens of its settings for generating, if they name
+/// any. That is where a chat model says what ends its turn.
 nlohmann::json their_config(const Path& folder);
 
 /// An object's entry, or null if it has none.
@@ -42,6 +42,10 @@ class TheirConfig {
 
     /// A special token's id, or `otherwise` if there is none in a vocabulary of this size.
     TokenId token(const std::string& key, TokenId usual, Size vocabulary, TokenId otherwise) const;
+    /// The same where there may be a list of them.
+    Ids tokens(const std::string& key, TokenId usual, Size vocabulary) const;
+    /// The key's value, or null.
+    const nlohmann::json& entry(const std::string& key) const { return entry_of(json_, key); }
 
   private:
     const nlohmann::json& json_;

@@ -41,37 +41,34 @@ struct Tidying {
     }
 };
 
-/// transformers goes by tokenizer_config.json, where the two files differ.
-Tidying tidying_from(const json& file, const json& settings) {
+Tidying tidying_from(const json& file) {
     const std::vector<json> steps = steps_of(file, "normalizer", {"BertNormalizer"});
     require(steps.size() == 1 && steps_of(file, "pre_tokenizer", {"BertPreTokenizer"}).size() == 1,
             "Clearhead implements WordPiece only after BertNormalizer and BertPreTokenizer");
     const TheirConfig own(steps[0]);
-    const TheirConfig later(settings);
     own.expect("clean_text", true);
-    const bool lower_case = later.truth("do_lower_case", own.truth("lowercase", true));
-    return {later.truth("tokenize_chinese_chars", own.truth("handle_chinese_chars", true)),
-            lower_case, later.truth("strip_accents", own.truth("strip_accents", lower_case))};
+    const bool lower_case = own.truth("lowercase", true);
+    return {own.truth("handle_chinese_chars", true), lower_case,
+            own.truth("strip_accents", lower_case)};
 }
 
 }  // namespace
 
-Cutter word_piece_cutter(const json& file, const json& settings) {
+Cutter word_piece_cutter(const json& file) {
     const json& model = file.at("model");
     TheirConfig(model).expect("continuing_subword_prefix", "##");
     TheirConfig(model).expect("max_input_chars_per_word", 100);
-    Cutter cutter{.encode = {}, .adds_space = true};
+    Cutter cutter{.normalise = tidying_from(file), .adds_space = true};
     WordPiece pieces;
     for (const auto& [piece, id] : model.at("vocab").get_ref<const json::object_t&>()) {
         pieces.ids[piece] = id_from(id);
         cutter.spell(id_from(id), piece.starts_with("##") ? piece.substr(2) : " " + piece);
     }
     pieces.unknown = id_from(model.at("vocab").at(model.at("unk_token").get<std::string>()));
-    cutter.encode = [tidy = tidying_from(file, settings),
-                     pieces = std::move(pieces)](std::string_view given) {
+    cutter.unknown = pieces.unknown;
+    cutter.encode = [pieces = std::move(pieces)](std::string_view text) {
         static const Pattern word(
             fmt::format("[{0}]|[^{0}{1}]+", R"(\p{P}!-/:-@\[-`{-~)", white_space));
-        const std::string text = tidy(given);
         Ids ids;
         for (const std::string_view each : word.matches(text)) {
             const Ids cut = pieces.cut(each);

@@ -1,6 +1,7 @@
 // The answers of Linux and macOS.
 #include "clearhead/platform/os.hpp"
 
+#include <fcntl.h>
 #include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
@@ -34,7 +35,12 @@ std::filesystem::path program_path() {
     return std::filesystem::read_symlink("/proc/self/exe", unknown);
 }
 
-void respect_limits(char** argv) {
+void prepare_process(char** argv) {
+    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+        if (fcntl(stream, F_GETFD) == -1) {
+            open("/dev/null", O_RDONLY);  // takes the lowest free number; writing still fails
+        }
+    }
     std::signal(SIGXFSZ, SIG_IGN);  // a file over `ulimit -f` is then an error like a full disk
     restart_without_blas_threads(argv);
     reserve_blas_buffers(1);

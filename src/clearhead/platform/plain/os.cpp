@@ -19,6 +19,6 @@ std::filesystem::path program_path() {
     return {};
 }
 
-void respect_limits(char** /*argv*/) {}
+void prepare_process(char** /*argv*/) {}
 
 }  // namespace clearhead::detail
