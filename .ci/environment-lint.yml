@@ -9,6 +9,7 @@ dependencies:
   - mypy=1.20.0
   - actionlint=1.7.12
   - biome=2.4.10
+  - openpyxl=3.1.* # for the tests that read workbooks
   # For their types
   - markdown-it-py=4.2.*
   - types-pygments=2.*

@@ -19,6 +19,7 @@ foreach(checks IN LISTS visible_checks)
     target_link_libraries(judge_${number} PRIVATE coursework_judge clearhead::clearhead)
 endforeach()
 
-# Only a handout runs this file. It is a target here so that clang-tidy sees it.
-add_library(coursework_student OBJECT checker/student.cpp)
+# Only a handout and the grader compile these files. They are a target so that clang-tidy sees them.
+file(GLOB harness ${PROJECT_SOURCE_DIR}/src/tools/coursework/harness.cpp)
+add_library(coursework_student OBJECT checker/student.cpp ${harness})
 target_link_libraries(coursework_student PRIVATE coursework_checker)

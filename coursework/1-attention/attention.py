@@ -155,6 +155,7 @@ def masked_result(dice: Dice) -> Question:
         f"""const Matrix weights =
                 softmax_rows(Mask::causal().hide(repeat_row({matrix(scores)}, 3)));
             return pick_rows(product(weights, {matrix(*values)}), {{1}});""",
+        rounding=0.002,
     )
 
 

@@ -1,5 +1,5 @@
-// The grader's program. Built from the reference, it supervises a copy of itself that was linked
-// with a student's file: judge_N PROGRAM EXERCISE SEED prints a status, and then the explanation.
+// The program of ./run exercise. It supervises a copy of itself that was linked
+// with a reader's file: judge_N PROGRAM EXERCISE SEED prints a status, and then the explanation.
 #include <cstdio>
 #include <string>
 #include <vector>
@@ -11,7 +11,7 @@ int main(int argc, char** argv) try {
     using namespace clearhead::coursework;
     const std::vector<std::string> arguments(argv + 1, argv + argc);
     if (!serve_supervisor(arguments)) {
-        clearhead::require(arguments.size() == 3, "./run grade starts this program");
+        clearhead::require(arguments.size() == 3, "./run exercise starts this program");
         const Verdict verdict = supervise(arguments[0], arguments[1], std::stoull(arguments[2]));
         fmt::print("{}\n", verdict.status);
         std::fputs(verdict.explanation.c_str(), stdout);

@@ -1,5 +1,6 @@
 """A made-up class for assignment 1, and the work that its students hand in."""
 
+import csv
 import re
 from pathlib import Path
 
@@ -13,12 +14,20 @@ from roster import Person
 MISTAKES = {fault.name: fault for fault in FIRST.faults}
 
 
+def rows_of(table: Path) -> list[dict[str, str]]:
+    with table.open(encoding="utf-8-sig", newline="") as file:
+        return list(csv.DictReader(file))
+
+
 class WithClass(WithScratch):
     def set_class(self, names: list[str]) -> Course:
         rows = [f'Participant {i},"{name}",s{i}@example.org' for i, name in enumerate(names, 1)]
-        roster = self.put("roster.csv", "\n".join(["Identifier,Full name,Email address", *rows]))
+        return self.set_from("\n".join(["Identifier,Full name,Email address", *rows]))
+
+    def set_from(self, roster: str) -> Course:
         self.folder: Path = self.scratch / "set"
-        self.succeed(ROOT, "handout", 1, self.folder, "--roster", roster)
+        self.results = self.folder / "results"
+        self.succeed(ROOT, "handout", 1, self.folder, "--roster", self.put("roster.csv", roster))
         self.course = load_course(self.folder, 1)
         return self.course
 
@@ -38,3 +47,27 @@ class WithClass(WithScratch):
         if fault := MISTAKES.get(mistake):
             files[fault.function.path] = with_fault(files[fault.function.path], fault)
         return files | {"answers.md": self.answers(student)}
+
+    def enter(self, student: Person, **cells: object) -> None:
+        """Fills in by-hand.csv, and saves it with semicolons as a European spreadsheet does."""
+        file = self.results / "by-hand.csv"
+        text = file.read_text(encoding="utf-8-sig")
+        rows = list(csv.DictReader(text.splitlines(), delimiter=";" if ";" in text else ","))
+        for row in rows:
+            row |= cells if self.course.code(student) in row["sheet"] else {}
+        with file.open("w", encoding="utf-8", newline="") as table:
+            writer = csv.DictWriter(table, {h: "" for row in rows for h in row}, delimiter=";")
+            writer.writeheader()
+            writer.writerows(rows)
+
+    def totals(self) -> dict[str, float]:
+        """So far, by name."""
+        rows = rows_of(self.results / "marks.csv")
+        return {row["name"]: float(row["total"]) for row in rows if row["total"]}
+
+    def gradebook(self) -> dict[str, float]:
+        return {
+            row.get("Identifier") or row["ID"]: float(row.get("Grade") or row["Assignment 1"])
+            for row in rows_of(self.results / "gradebook.csv")
+            if row.get("Identifier") or row["ID"]
+        }

@@ -44,7 +44,7 @@ class Autograder(WithClass):
         self.assertEqual(built.returncode, 0, built.stdout[-3000:] + built.stderr[-3000:])
         self.assertNotIn("-march", (self.home / "source/build/compile_commands.json").read_text())
 
-    def results(self, student: Person, files: dict[str, str]) -> dict:
+    def graded(self, student: Person, files: dict[str, str]) -> dict:
         shutil.rmtree(self.home / "submission", ignore_errors=True)
         for name, text in files.items():
             self.put(f"{self.home}/submission/{name}", text)
@@ -57,16 +57,17 @@ class Autograder(WithClass):
     def test_from_the_zip_file_to_the_results(self) -> None:
         one, two = self.set_class(["One", "Two"]).students
         self.build_image()
-        right = self.results(one, self.work(one))
+        right = self.graded(one, self.work(one))
         self.assertEqual((right["score"], right["visibility"]), (75, "after_published"))
-        wrong = self.results(two, self.work(two, "wrong-axis"))
+        wrong = self.graded(two, self.work(two, "wrong-axis"))
         self.assertEqual(wrong["score"], 60)
         self.assertIn("wrong axis", wrong["tests"][1]["output"])
-        self.assertNotIn("score", self.results(Person("Three"), {"mask.cpp": ""}))
+        unknown = self.graded(Person("Three"), {"mask.cpp": ""})
+        self.assertEqual((unknown.get("score"), unknown["tests"][0]["max_score"]), (None, 0))
 
         prying = self.work(one)
         prying["src/clearhead/ops/mask.cpp"] += '#include "/autograder/source/teacher/class.json"\n'
-        self.assertNotIn(self.course.secret, json.dumps(self.results(one, prying)))
+        self.assertNotIn(self.course.secret, json.dumps(self.graded(one, prying)))
         self.assertEqual(
             self.inside(
                 "su", "nobody", "-s", "/bin/cat", "/autograder/source/teacher/class.json"

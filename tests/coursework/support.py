@@ -14,6 +14,7 @@ sys.path.append(str(Path(__file__).resolve().parents[2] / "src/tools/coursework"
 sys.path.append(str(Path(__file__).resolve().parents[2] / "src/tools/book"))
 
 from archives import listing
+from confinement import confinement_for
 from grader import Grader
 from material import ROOT, Assignment, assignment_files, load_assignment, practice, reference
 from submissions import Submission, read_submission
@@ -29,7 +30,9 @@ VARIANT = practice(SEED)
 @cache
 def grader_for(number: int) -> Grader:
     assignment = load_assignment(number)
-    return Grader(assignment, prepare_toolchain(assignment, BUILD), None)
+    return Grader(
+        assignment, prepare_toolchain(assignment, BUILD), None, confinement_for(False, [])
+    )
 
 
 def submission_at(assignment: Assignment, place: Path) -> Submission:

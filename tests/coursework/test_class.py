@@ -1,25 +1,19 @@
 """The whole round, from a roster to a gradebook."""
 
-import csv
 import os
 import shutil
 import zipfile
 from dataclasses import replace
-from pathlib import Path
 
-from classroom import WithClass
+from classroom import WithClass, rows_of
 from support import FIRST, ROOT, VARIANT, WithScratch, grader_for, run, solutions, zipped
 
 # isort: split
+from confinement import Confinement
 from grader import Grader
 from submissions import Submission
 
 NAMES = ["Zoë One", "=Two <i>", "Three", "Four", "Five", "Six"]
-
-
-def rows_of(table: Path) -> list[dict[str, str]]:
-    with table.open(encoding="utf-8-sig", newline="") as file:
-        return list(csv.DictReader(file))
 
 
 class Setting(WithClass):
@@ -57,12 +51,12 @@ class Marking(WithClass):
             three: self.work(three, "wrong-axis") | {"answers.md": self.answers(three, one)},
             four: {"work.7z": "?"},
             five: solutions(FIRST) | {"answers.pdf": "%PDF"},
-            replace(five, id="99"): self.work(five),
+            replace(five, id="99", name="Stranger"): self.work(five),
         }
         export = self.put_zip(
             "export.zip",
             {
-                f"Name_{student.id}_assignsubmission_file/{name}": data
+                f"{student.name}_{student.id}_assignsubmission_file/{name}": data
                 for student, files in handed_in.items()
                 for name, data in files.items()
             },
@@ -70,20 +64,15 @@ class Marking(WithClass):
         command = (ROOT, "grade", 1, export, "--class", self.folder)
         said, results = self.succeed(*command), self.folder / "results"
 
-        def grades() -> dict[str, float]:
-            return {
-                r["Identifier"][-1]: float(r["Grade"]) for r in rows_of(results / "gradebook.csv")
-            }
-
-        self.assertEqual(grades(), {"1": 75, "2": 60, "3": 45, "5": 60})
+        self.assertEqual(self.totals(), {"Zoë One": 75, "'=Two <i>": 60, "Three": 45, "Five": 60})
         for line in [
             "2  softmax: the softmax runs over the wrong axis",
-            "Four: work.7z",
-            "Name 99",
+            "Four: no score for the code: work.7z",
+            "Stranger 99",
             "Five: P1 needs",
         ]:
             self.assertIn(line, said)
-        self.assertRegex(said, r"Nothing handed in:\s+Six")
+        self.assertRegex(said, r"Not found.*:\s+Six")
         self.assertIn("wrong axis", rows_of(results / "marks.csv")[1]["notes"])
         self.assertIn("wrong axis", next(results.glob("feedback/Three_3_*")).read_text())
         page = (results / "marking.html").read_text()
@@ -91,13 +80,11 @@ class Marking(WithClass):
         self.assertNotRegex(page, "<script|Two <i>")
         self.assertFalse((self.scratch / "escaped.pdf").exists())
 
-        by_hand = (results / "by-hand.csv").read_text().replace(",", ";").split("\n")
-        by_hand[1] = by_hand[1].replace(';""', ";7,5", 1)
-        by_hand[4] = by_hand[4].removesuffix('""') + "50"
-        (results / "by-hand.csv").write_text("\n".join(by_hand))
+        self.enter(one, W1="7,5", W2=0, W3=0)
+        self.enter(four, code=50, P1=0, P2=0, P3=0, W1=0, W2=0, W3=0)
         (results / "marks.csv").write_text("my own notes")
         self.succeed(*command)
-        self.assertEqual(grades(), {"1": 82.5, "2": 60, "3": 45, "4": 50, "5": 60})
+        self.assertEqual(self.gradebook(), {"Participant 1": 82.5, "Participant 4": 50})
         self.assertEqual(next(results.glob("marks-edited-*")).read_text(), "my own notes")
 
 
@@ -108,7 +95,7 @@ class Machine(WithScratch):
         compiler = self.put("compiler", f'#!/bin/sh\n{script}\nexec {toolchain.compiler[0]} "$@"\n')
         os.chmod(compiler, 0o755)
         toolchain = replace(toolchain, compiler=[str(compiler), *toolchain.compiler[1:]])
-        return Grader(FIRST, toolchain, self.scratch / "verdicts")
+        return Grader(FIRST, toolchain, self.scratch / "verdicts", Confinement())
 
     def points(self, script: str) -> list[int]:
         [graded] = self.grader(script).grade([(Submission("", solutions(FIRST)), VARIANT)])

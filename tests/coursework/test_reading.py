@@ -13,6 +13,7 @@ from support import FIRST, WithScratch, solutions, submission_at, zipped
 
 # isort: split
 from answers import mark_pencil, read_answers
+from claims import whose
 from course import Course
 from exports import Export, Member, read_work, submitters
 from material import Question
@@ -79,6 +80,18 @@ class Rosters(WithScratch):
         people = [Person("One, Zoë", "101", "one@example.org"), Person("Two, Student", "102")]
         self.assertEqual(self.read(GRADEBOOK), (CANVAS, people))
 
+    def test_canvas_with_two_columns_of_names(self) -> None:
+        table = "LastName,FirstName,ID,SIS Login ID,Section\n,Points Possible,,,\n"
+        table += "One,Zoë,101,one,A\nStudent,Test,999,0a1b,A\n"
+        self.assertEqual(self.read(table), (CANVAS, [Person("Zoë One", "101")]))
+
+    def test_other_headings_can_be_named(self) -> None:
+        file = self.put("liste.csv", "Matricule;Nom complet\n007;Zoë One\n")
+        with self.assertRaisesRegex(BookError, "--heading"):
+            read_roster(file)
+        named = {"id": "Matricule", "name": "Nom complet"}
+        self.assertEqual(read_roster(file, named), ("", [Person("Zoë One", "007")]))
+
     def test_a_spreadsheets(self) -> None:
         table = "First name,Last name,Student ID\nZoë,One,001\nStudent,Two,002\n"
         for contents in [
@@ -94,7 +107,7 @@ class Rosters(WithScratch):
     def test_what_is_refused(self) -> None:
         for contents, saying in [
             ("Name,ID\nZoë,1\n".encode("cp1252"), "line 2: not UTF-8"),
-            (zipped({"xl/workbook.xml": ""}), "is a workbook"),
+            (b"\xd0\xcf\x11\xe0", "save it as .xlsx"),
             ("Zoë One,1\nStudent Two,2\n", "no students under headings"),
             ("Name,ID\nA,1\nB,1\n", "lines 2 and 3 both have 1"),
             ("Name,ID\nA,1\nB,\n", "line 3: this row has no id"),
@@ -140,6 +153,12 @@ class Layouts(WithScratch):
         files["three_103_text.html"] = "<p>I was ill</p>"
         people = {Person("onezoë", "101"): True, Person("twostudent", "102"): True}
         self.assertEqual(self.found(files), (CANVAS, people | {Person("three", "103"): False}))
+
+    def test_canvas_without_names(self) -> None:
+        files = {f"anon_aB3xZ_900{i}_{name}": text for i, (name, text) in enumerate(LOOSE.items())}
+        files["anon_LATE_00Qq1_9100_work.zip"] = zipped(SOLVED)
+        people = {Person("anon", "aB3xZ"): True, Person("anon", "00Qq1"): True}
+        self.assertEqual(self.found(files), (CANVAS, people))
 
     def test_gradescope(self) -> None:
         files = {f"assignment_5_export/submission_7/{name}": text for name, text in LOOSE.items()}
@@ -203,7 +222,11 @@ class Students(WithScratch):
             (Person("Student Two", "41"), MOODLE, own_sheet(FIRST, course, two), two),
             (Person("8"), "", "", two),
         ]:
-            self.assertEqual(course.whose(person, platform, answers), student, person)
+            self.assertEqual(
+                whose(course, person, platform, answers).students,
+                [student] if student else [],
+                person,
+            )
 
 
 class Answers(WithScratch):
@@ -228,7 +251,9 @@ class Answers(WithScratch):
     def test_wrong_and_unreadable_are_told_apart(self) -> None:
         for text, points in [
             ("", 0),
-            ("Answer: 0.885; -1.5", 0),
+            ("Answer: 0.885; -1.5", None),
+            ("Answer: 0.95; -1.5", 0),
+            ("Answer: 0.881 - 1.5", None),
             ("Answer: 0.881; 1.5", 0),
             ("Answer: -1.5; 0.881", 0),
             ("Answer: 0.881; -1.5; 0.3; 7", None),
@@ -238,13 +263,21 @@ class Answers(WithScratch):
             self.assertEqual(self.points(text, [0.8808, -1.5]), points, text)
         self.assertEqual(self.points("Answer: 1323019", [1323018]), 0)
 
+    def test_dashes_between_numbers_are_no_minus_signs(self) -> None:
+        self.assertEqual(self.points("Answer: 0.393 - 0.564 - 0.043", [0.393, 0.564, 0.043]), 5)
+
+    def test_rounding_to_three_places_on_the_way_is_right(self) -> None:
+        """Weights that are out by 0.0005 each, times values of at most 9 (three of them)."""
+        question = Question("", "", [0.5], "", rounding=0.002)
+        self.assertEqual(mark_pencil(question, "Answer: 0.5035").points, 5)
+
     def test_only_the_students_own_words_are_taken(self) -> None:
         student = Person("One")
         sheet = own_sheet(FIRST, Course(1, "", [student]), student)
-        self.assertEqual(read_answers({"answers.md": sheet}, sheet), ({}, []))
+        self.assertEqual(read_answers({"answers.md": sheet}, sheet)[:2], ({}, []))
         done = sheet.replace("(1 number):", "(1 number): 12") + "It was <b> &\nW2 was harder.\n"
         typed = "<html><body><p>W1. Less &lt; more<br>still</p></body></html>"
-        answers, twice = read_answers({"answers.md": done, "onlinetext.html": typed}, sheet)
+        answers, twice, _ = read_answers({"answers.md": done, "onlinetext.html": typed}, sheet)
         expected = {
             "P3": "Answer (1 number): 12",
             "W1": "Less < more\nstill",

@@ -8,11 +8,16 @@ from dataclasses import dataclass
 
 from material import QUESTION_POINTS, Question
 
-HEADING = re.compile(r"^[#* ]*([PW]\d)\b[.:*) ]*(?:\(\d+ points\)[.*]*)?", re.MULTILINE)
+HEADING = re.compile(
+    r"^(?:#[#* ]*(?:[^\W\d]+[:.]? ){0,2}|[* ]*)([PW]) ?(\d)\b[.:*) ]*(?:\(\d+ points\)[.*]*)?",
+    re.MULTILINE | re.IGNORECASE,
+)
 ANSWER = re.compile(
     r"^[*_> ]*(?:final )?answers?\b(?: *\([^)\n]*\))?[*_ ]*[:=]", re.MULTILINE | re.I
 )
 TOLERANCE = 0.002  # of a number under 1, or else as a share of it. A count must be exact
+NEAR_MISS = 0.02  # in the same way. Rounding on the way could explain it, so a person decides
+SPACED_DASH = re.compile(r"(?<=\d)(?: +[-−–—] +|[-−–—])(?=\.?\d)")
 
 
 @dataclass(frozen=True)
@@ -28,6 +33,10 @@ def page_text(page: str) -> str:
     return html.unescape(re.sub(r"<[^<>]*>", "", page)).replace("\xa0", " ")
 
 
+def label_of(heading: re.Match[str]) -> str:
+    return heading[1].upper() + heading[2]
+
+
 def own_words(text: str, sheet: str) -> dict[str, str]:
     """What stands under each heading, but for the lines that the sheet came with."""
     given = {line.strip() for line in sheet.splitlines() if not ANSWER.match(line)}
@@ -39,21 +48,24 @@ def own_words(text: str, sheet: str) -> dict[str, str]:
         lines = text[mark.end() : end].splitlines()
         kept = "\n".join(line for line in lines if line.strip() not in given - {""}).strip()
         if ANSWER.sub("", kept).strip("* \n"):
-            found[mark[1]] = f"{found.get(mark[1], '')}\n{kept}".strip()
+            found[label_of(mark)] = f"{found.get(label_of(mark), '')}\n{kept}".strip()
     return found
 
 
-def read_answers(files: dict[str, str], sheet: str) -> tuple[dict[str, str], list[str]]:
-    """Each question's answer, from whichever file has one, and the questions that have two."""
+def read_answers(files: dict[str, str], sheet: str) -> tuple[dict[str, str], list[str], set[str]]:
+    """Each question's answer, from whichever file has one, the questions that have two, and those
+    whose heading was found."""
     answers: dict[str, str] = {}
     twice = []
+    headed: set[str] = set()
     for name, text in files.items():
         text = page_text(text) if name.lower().endswith(".html") else text
+        headed.update(map(label_of, HEADING.finditer(text)))
         for label, answer in own_words(text, sheet).items():
             if answers.setdefault(label, answer).split() != answer.split():
                 answers[label] += f"\n\n[And in {name}:]\n{answer}"
                 twice.append(label)
-    return answers, twice
+    return answers, twice, headed
 
 
 def readings(text: str) -> Iterator[list[float]]:
@@ -78,9 +90,9 @@ def readings(text: str) -> Iterator[list[float]]:
         ]
 
 
-def agree(given: Sequence[float], right: Sequence[float]) -> bool:
+def agree(given: Sequence[float], right: Sequence[float], tolerance: float) -> bool:
     return all(
-        a == b if isinstance(b, int) else abs(a - b) <= TOLERANCE * max(1, abs(b))
+        a == b if isinstance(b, int) else abs(a - b) <= tolerance * max(1, abs(b))
         for a, b in zip(given, right, strict=True)
     )
 
@@ -90,14 +102,21 @@ def mark_pencil(question: Question, answer: str) -> PencilMark:
         return PencilMark(0, "Not answered.")
     *working, final = ANSWER.split(answer)
     final = final.lstrip("*_ \n").partition("\n\n")[0][:500]
-    found = [
-        numbers
-        for text in (final.partition("\n")[0] if working else final, final)
-        for numbers in readings(text)
-        if len(numbers) == len(question.answer)
-    ]
-    if any(agree(numbers, question.answer) for numbers in found):
+
+    def numbers_in(whole: str) -> list[list[float]]:
+        texts = (whole.partition("\n")[0] if working else whole, whole)
+        return [n for text in texts for n in readings(text) if len(n) == len(question.answer)]
+
+    found = numbers_in(SPACED_DASH.sub("; ", final))
+    tolerance = TOLERANCE + getattr(
+        question, "rounding", 0
+    )  # which a class's own material may lack
+    if any(agree(numbers, question.answer, tolerance) for numbers in found):
         return PencilMark(QUESTION_POINTS, "Right.")
+    if any(agree(numbers, question.answer, NEAR_MISS) for numbers in found):
+        return PencilMark(None, "It is nearly right, perhaps from rounding.")
+    if any(agree(numbers, question.answer, NEAR_MISS) for numbers in numbers_in(final)):
+        return PencilMark(None, "It is right if its dashes are minus signs.")
     if found and working:
         return PencilMark(0, "Wrong.")
     return PencilMark(None, f"No line gives an answer of {len(question.answer)} numbers.")

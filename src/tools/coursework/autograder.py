@@ -10,15 +10,12 @@ import tempfile
 import zipfile
 from pathlib import Path
 
-from course import RECORD, Course
+from course import Course
 from material import ROOT, Assignment
+from pinning import MATERIAL, PROJECT, RECORD, files_in
 from project import BookError, read, write_bytes
 
-PROJECT = (
-    *("CMakeLists.txt", "LICENSE", "run", "cmake/*", "scripts/*.sh", "src/CMakeLists.txt"),
-    *("src/clearhead/**/*", "src/program/*", "src/tools/book/*.py", "src/tools/coursework/*.py"),
-    *("coursework/**/*", "chapters/12-*/*.?pp"),
-)
+GRADER = ("src/tools/book/*.py", "src/tools/coursework/*.py", "src/tools/coursework/*.cpp")
 LIBRARIES = {
     "xtensor": "xtensor",
     "xtl": "xtl",
@@ -27,12 +24,6 @@ LIBRARIES = {
     "nlohmann_json": "nlohmann",
     "CLI11": "CLI",
 }
-
-
-def files_in(folder: Path, *patterns: str) -> dict[str, bytes]:
-    found = sorted(file for pattern in patterns for file in folder.glob(pattern) if file.is_file())
-    names = [file.relative_to(folder).as_posix() for file in found]
-    return {name: (folder / name).read_bytes() for name in names if "__pycache__" not in name}
 
 
 def headers() -> dict[str, bytes]:
@@ -61,7 +52,8 @@ def write_autograder(
         raise BookError(f"{file} must be the name of a .zip file")
     if file.exists() and not (zipfile.is_zipfile(file) and b"run_autograder" in file.read_bytes()):
         raise BookError(f"{file} exists and is no autograder; name another")
-    files = files_in(ROOT, *PROJECT) | files_in(ROOT / "coursework/gradescope", "*") | headers()
+    files = files_in(PROJECT, *GRADER) | files_in(ROOT, *MATERIAL) | headers()
+    files |= files_in(PROJECT / "coursework/gradescope", "*")
     settings = {"assignment": assignment.number, "seed": seed, "visibility": visibility}
     files["settings.json"] = json.dumps(settings).encode()
     if course:

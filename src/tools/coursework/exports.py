@@ -24,7 +24,10 @@ from submissions import read_submission
 # How each platform names a student's files. The groups are a name, an id and the file's own name.
 NAMING = {
     MOODLE: re.compile(r"([^/]*?)_(\d+)_assignsubmission_[a-z]+_?/?(.+)", re.DOTALL),
-    CANVAS: re.compile(r"([^/]*?)_(?:(?:LATE|late)_)?(\d+)_(?:\d+_|(?=(?:text|link)\.html))(.+)"),
+    CANVAS: re.compile(
+        r"([^/]*?)_(?:(?:LATE|late)_)?(\d+|(?:(?<=^anon_)|(?<=^anon_LATE_)|(?<=^LATE_anon_))[A-Za-z0-9]{5})_"
+        r"(?:\d+_|(?=(?:text|link)\.html))(.+)"
+    ),
 }
 METADATA = "submission_metadata.yml"
 TEACHERS_OWN = (".csv", ".json", ".md")
@@ -80,11 +83,14 @@ def from_gradescope(entries: list[Entry]) -> Export:
 
 
 def by_naming(platform: str, entries: list[Entry]) -> Export:
-    members: dict[str, Member] = {}
+    members: dict[Person, Member] = {}
     strays = []
     for entry in entries:
         if named := NAMING[platform].fullmatch(str(entry.path)):
-            member = members.setdefault(named[2], Member(Person(named[1], named[2]), []))
+            person = Person(named[1].removeprefix("LATE_"), named[2])
+            member = members.setdefault(
+                person, Member(person, [])
+            )  # a group may have a student's id
             member.entries.append(replace(entry, path=PurePosixPath(named[3])))
         elif entry.path.suffix.lower() not in TEACHERS_OWN or entry.path.parts[1:]:
             strays.append(entry.path.parts[0])
@@ -163,6 +169,8 @@ def read_work(assignment: Assignment, place: Path, whole_class: bool | None) -> 
         return Member(Person(without_packing(place.name)), entries)
     export = export if export.platform else read_export(entries)
     own = {part for path in assignment.paths for part in PurePosixPath(path).parts}
+    if place.is_file() and not export.platform and not is_class(assignment, export, entries):
+        return Export(members=[Member(Person(without_packing(place.name)), entries)])  # a late one
     if not export.members or any(member.person.name in own for member in export.members):
         raise BookError(f"{place} is not a folder of submissions")
     return export

@@ -1,21 +1,22 @@
-"""The tables of a marked class: the one to import, the one to read, and the one to fill in."""
+"""The tables of a marked class: the one to import, and the one to read."""
 
-import re
-from collections.abc import Sequence
-from pathlib import Path
+from collections.abc import Mapping, Sequence
+from datetime import datetime
 
+from by_hand import most_points
 from course import Course
 from material import Assignment
-from project import BookError
-from reports import Report, most_points
+from reports import Report
 from results import code_points, why_points_were_lost
-from roster import CANVAS, MOODLE, read_table
+from roster import CANVAS, MOODLE, Person
 
 Table = list[list[object]]
 
 
-def for_import(assignment: Assignment, platform: str, reports: Sequence[Report]) -> Table:
-    """With the columns that the platform's importer requires. Without a score there is no row."""
+def for_import(
+    assignment: Assignment, platform: str, reports: Sequence[Report], ids: Mapping[Person, str]
+) -> Table:
+    """With the columns that the platform's importer requires. Only a final mark has a row."""
     title = f"Assignment {assignment.number}"
     table: Table = [["Name", "SID" if platform else "ID", "Email", title]]
     if platform == MOODLE:
@@ -23,22 +24,22 @@ def for_import(assignment: Assignment, platform: str, reports: Sequence[Report])
     elif platform == CANVAS:
         table = [["Student", "ID", "Section", title]]
         table.append(["Points Possible", "", "", sum(most_points(assignment).values())])
-    for report in (report for report in reports if report.total is not None):
-        name, id = report.student.name, report.handed_in_as.id or report.student.id
+    # Moodle skips a row that is older than its last change to that student, such as a new sheet.
+    now = datetime.now().astimezone().isoformat(timespec="seconds")
+    for report in (r for r in reports if not r.unmarked and r.student in ids):
+        student = report.student
         if platform == MOODLE:
-            table.append([f"Participant {id}", name, report.total, ""])
+            table.append([f"Participant {ids[student]}", student.name, report.total, now])
         else:
-            table.append(
-                [name, id, "" if platform == CANVAS else report.student.email, report.total]
-            )
+            email = "" if platform == CANVAS else student.email
+            table.append([student.name, ids[student], email, report.total])
     return table
 
 
 def in_detail(assignment: Assignment, course: Course, reports: Sequence[Report]) -> Table:
     labels = sorted(set(most_points(assignment)) - {"code"})
-    table: Table = [
-        ["name", "id", *(e.id for e in assignment.exercises), *labels, "total", "notes"]
-    ]
+    exercises = [exercise.id for exercise in assignment.exercises]
+    table: Table = [["name", "id", *exercises, *labels, "total", "status", "notes"]]
     by_student = {report.student: report for report in reports}
     for student in course.students:
         table.append([student.name, student.id or student.email])
@@ -46,45 +47,10 @@ def in_detail(assignment: Assignment, course: Course, reports: Sequence[Report])
             points = [*map(report.points, labels), report.total]
             table[-1] += code_points(assignment, report.graded)
             table[-1] += ["" if earned is None else earned for earned in points]
+            table[-1].append(
+                f"waiting for {', '.join(report.unmarked)}" if report.unmarked else "final"
+            )
             table[-1].append(" | ".join(why_points_were_lost(report.graded)))
         else:
-            table[-1] += [""] * (len(table[0]) - 3) + ["nothing was handed in"]
+            table[-1] += [""] * (len(table[0]) - 3) + ["no submission was found"]
     return table
-
-
-def sheet_cell(code: str) -> str:
-    return f"sheet {code}"  # or a spreadsheet would take 12345e6789 for a number
-
-
-def to_fill_in(assignment: Assignment, course: Course, marks: dict[str, dict[str, float]]) -> Table:
-    labels = list(most_points(assignment))
-    table: Table = [["name", "sheet", *labels]]
-    for student in course.students:
-        own = marks.get(course.code(student), {})
-        table.append([student.name, sheet_cell(course.code(student))])
-        table[-1] += [own.get(label, "") for label in labels]
-    return table
-
-
-def read_by_hand(assignment: Assignment, course: Course, file: Path) -> dict[str, dict[str, float]]:
-    """The teacher's marks, by the code of each student's sheet."""
-    codes = {sheet_cell(code): code for code in map(course.code, course.students)}
-    marks: dict[str, dict[str, float]] = {}
-    rows = read_table(file, {"name", "sheet"})
-    if not rows:
-        raise BookError(f"{file} has lost its headings; put them back, or remove the file")
-    for line, row in rows:
-        code = codes.get(row.get("sheet", ""))
-        if code is None or code in marks:
-            raise BookError(
-                f"{file}, line {line}: the column 'sheet' names nobody, or somebody twice"
-            )
-        marks[code] = {}
-        for label, most in most_points(assignment).items():
-            if text := row.get(label.lower(), "").replace(",", "."):
-                if not re.fullmatch(r"\d*\.?\d+", text) or float(text) > most:
-                    raise BookError(
-                        f"{file}, line {line}: {label} must be from 0 to {most}, not {text}"
-                    )
-                marks[code][label] = float(text)
-    return marks

@@ -4,27 +4,22 @@ import hashlib
 import json
 import re
 import shutil
-import subprocess
 import tempfile
 import weakref
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import astuple, dataclass
+from dataclasses import astuple, dataclass, replace
 from pathlib import Path
 
+from confinement import Confinement
 from functions import locate, reference_definition, replaced
+from judging import LIMITED, Verdict, judge
 from material import BUG, Assignment, Exercise, Function, Variant, reference
 from project import read, write
 from submissions import Submission
-from toolchain import CompileError, GraderFault, Toolchain, jobs
+from toolchain import HARNESS, CompileError, GraderFault, Meddling, Toolchain, Workshop, jobs
 
 SHOWN_ERRORS = 5
-
-
-@dataclass(frozen=True)
-class Verdict:
-    status: str  # as in coursework/checker/verdict.hpp
-    explanation: str = ""
 
 
 @dataclass(frozen=True)
@@ -61,7 +56,7 @@ def transplanted(source: str, path: str, own: list[Function]) -> str:
     for function in own:
         if span := locate(source, function):
             text = replaced(text, function, line_marker(source, span.start, path) + source[span])
-    headers = re.findall(r'^#include *(?:<.*>|"clearhead/.*\.hpp")', source, re.MULTILINE)
+    headers = re.findall(r'^#include *(?:<.*>|".*\.hpp")', source, re.MULTILINE)
     return "\n".join([*headers, text])
 
 
@@ -78,29 +73,35 @@ class Graded:
 
 
 class Grader:
-    def __init__(self, assignment: Assignment, toolchain: Toolchain, memory: Path | None) -> None:
+    def __init__(
+        self,
+        assignment: Assignment,
+        toolchain: Toolchain,
+        memory: Path | None,
+        confinement: Confinement,
+    ) -> None:
         """Verdicts are kept in `memory`, so that a run that was interrupted can go on."""
         self.assignment, self.toolchain = assignment, toolchain
         self.folder = Path(tempfile.mkdtemp(prefix="clearhead-grade-")).resolve()
         weakref.finalize(self, shutil.rmtree, self.folder, ignore_errors=True)
-        version = hashlib.sha256(toolchain.judge.read_bytes()).hexdigest()[:16]
-        self.memory = (memory or self.folder) / version
+        self.workshop = Workshop(toolchain, confinement, self.folder)
+        version = hashlib.sha256(toolchain.judge.read_bytes() + HARNESS.read_bytes()).hexdigest()
+        self.memory = (memory or self.folder) / version[:16]
 
-    def judge(self, exercise: str, sources: list[str], seed: int) -> Verdict:
+    def judge(self, exercise: str, sources: dict[str, str], seed: int) -> Verdict:
         """Runs the exercise's checks with these files in place of the reference's."""
         case = json.dumps([exercise, seed, sources]).encode()
         known = self.memory / hashlib.sha256(case).hexdigest()
         if known.exists():
             return Verdict(*json.loads(read(known)))
-        with tempfile.TemporaryDirectory(dir=self.folder) as scratch:
-            program = self.toolchain.make_program(sources, Path(scratch), self.folder)
-            command = [str(self.toolchain.judge), str(program), exercise, str(seed)]
-            judged = subprocess.run(command, capture_output=True, start_new_session=True)
-        if judged.returncode != 0:
-            raise GraderFault(f"the judge failed: {judged.stderr.decode(errors='replace')}")
-        status, _, explanation = judged.stdout.decode(errors="replace").partition("\n")
-        verdict = Verdict(status, explanation)
-        if "ran out of time" not in explanation:  # which the machine may have caused
+        with tempfile.TemporaryDirectory(dir=self.folder, ignore_cleanup_errors=True) as name:
+            scratch = Path(name)
+            self.workshop.make_program(sources, scratch / "program")
+            command = self.workshop.confined(
+                ["sh", "-c", LIMITED, f"{name}/program"], scratch, scratch
+            )
+            verdict = judge(command, scratch, exercise, seed)
+        if "ran out of time" not in verdict.explanation:  # which the machine may have caused
             write(known, json.dumps(astuple(verdict)))
         return verdict
 
@@ -113,20 +114,35 @@ class Grader:
                     return Verdict("failed", f"{function.path} was not handed in.\n")
             elif not locate(sources[function.path], function):
                 return Verdict("failed", f"{function.path} does not define {function.name}.\n")
-        whole, bare = [], []
+        whole, bare = {}, {}
         for path in (path for path in exercise.paths if path in sources):
             here = [function for function in self.assignment.functions if function.path == path]
             own = [function for function in here if function in exercise.functions]
-            whole.append(among_own_helpers(sources[path], path, [f for f in here if f not in own]))
-            bare.append(transplanted(sources[path], path, own))
+            whole[path] = among_own_helpers(sources[path], path, [f for f in here if f not in own])
+            bare[path] = transplanted(sources[path], path, own)
         try:
-            return self.judge(exercise.id, whole, variant.hidden)
+            verdict = self.judge(exercise.id, whole, variant.hidden)
         except CompileError as error:
-            complaint = first_errors(str(error))
-        try:  # the error may lie in a helper that this exercise does not need
-            return self.judge(exercise.id, bare, variant.hidden)
-        except CompileError:
-            return Verdict("failed", f"It does not compile.\n{complaint}")
+            try:  # the error may lie in a helper that this exercise does not need
+                verdict = self.judge(exercise.id, bare, variant.hidden)
+            except CompileError:
+                self.require_students_fault(exercise, str(error))
+                return Verdict("failed", f"It does not compile.\n{first_errors(str(error))}")
+        # What the code prints or throws could carry the hidden checks' inputs to its author.
+        return replace(verdict, own_words="") if variant.marked else verdict
+
+    def require_students_fault(self, exercise: Exercise, complaint: str) -> None:
+        """The code may compile on the student's machine, or nothing may compile on this one."""
+        if missing := re.search(
+            r"error: ([\w./+-]+): No such file|'([\w./+-]+)' file not found", complaint
+        ):
+            raise GraderFault(f"it includes {missing[1] or missing[2]}, which is not here")
+        try:
+            self.judge(exercise.id, {path: reference(path) for path in exercise.paths}, 1)
+        except CompileError as error:
+            raise GraderFault(
+                f"the reference does not compile: {first_errors(str(error))}"
+            ) from None
 
     def grade(self, work: Sequence[tuple[Submission, Variant]]) -> Iterator[Graded]:
         """In the order given, except that one for which the machine failed is tried again last."""
@@ -141,14 +157,14 @@ class Grader:
             for (each, variant), verdicts in zip(work, started, strict=True):
                 try:
                     yield Graded(each, list(map(Mark, exercises, [v.result() for v in verdicts])))
-                except GraderFault:
+                except (GraderFault, Meddling):
                     again.append((each, variant))
         finally:
             pool.shutdown(cancel_futures=True)
         for each, variant in again:  # with all the memory for one compiler
             try:
                 marks = [Mark(e, self.verdict(e, each.sources, variant)) for e in exercises]
-            except GraderFault as fault:
-                each.puzzles.append(f"{fault}, which is no fault of the student's")
+            except (GraderFault, Meddling) as fault:
+                each.puzzles.append(str(fault))
                 marks = []
             yield Graded(each, marks)

@@ -10,9 +10,12 @@ from typing import Any
 sys.path.append(str(Path(__file__).resolve().parents[1] / "book"))
 
 from archives import listing
-from course import RECORD, Course, load_course
-from grader import Grader
+from claims import whose
+from confinement import Confinement
+from course import Course, load_course
+from grader import Graded, Grader
 from material import QUESTION_POINTS, ROOT, Assignment, load_assignment, practice
+from pinning import RECORD
 from project import read
 from reports import make_report
 from results import as_gradescope, notes
@@ -36,23 +39,27 @@ def results(
     submission = read_submission(assignment, "", listing(ROOT.parent / "submission"))
     student, variant = None, practice(settings["seed"])
     if course:
-        student = course.whose(submitter(), GRADESCOPE, " ".join(submission.answers.values()))
-        if student is None:
-            return {
-                "output": "You are not on the roster. Hand in your own sheet, or tell your teacher."
-            }
+        found_as = whose(
+            course, submitter(), GRADESCOPE, " ".join(submission.answers.values())
+        ).students
+        if len(found_as) != 1:
+            submission.puzzles.append(
+                "your name and address are not on the roster; tell your teacher"
+            )
+            return as_gradescope(Graded(submission, []))
+        [student] = found_as
         variant = course.variant(student)
     if os.geteuid() == 0:  # the student's code must not read the secret, or write the results
         os.setgroups([])
         os.setgid(NOBODY)
         os.setuid(NOBODY)
-    grader = Grader(assignment, pickle.loads(TOOLCHAIN.read_bytes()), None)
+    grader = Grader(assignment, pickle.loads(TOOLCHAIN.read_bytes()), None, Confinement())
     [graded] = grader.grade([(submission, variant)])
     found = as_gradescope(graded)
     if not graded.marks:
         return found
     if course and student:
-        for label, mark in make_report(assignment, course, student, student, graded).pencil.items():
+        for label, mark in make_report(assignment, course, student, graded).pencil.items():
             test = {"name": label, "max_score": QUESTION_POINTS, "output": mark.comment}
             if mark.points is None:
                 submission.remarks.append(f"{label} cannot be marked. {mark.comment}")
@@ -79,7 +86,7 @@ def main() -> int:
         found = results(assignment, settings, course)
         json.dump(found, file, indent=2)
     print(found["output"])
-    return 0 if "score" in found else 1
+    return 0
 
 
 if __name__ == "__main__":

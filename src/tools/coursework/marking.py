@@ -1,25 +1,31 @@
 """Marks a class that was set with a roster, and writes the folder of results."""
 
+import copy
 import hashlib
 import io
 import re
-import shutil
+import zipfile
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
 
 from archives import Unreadable
+from by_hand import ByHand, read_by_hand, to_fill_in
+from claims import Rulings, shown_as
 from course import Course
 from exports import Export
-from gradebook import Table, for_import, in_detail, read_by_hand, to_fill_in
-from grader import Grader
-from grading import warn_of_strays, with_progress
+from gradebook import Table, for_import, in_detail
+from grader import Graded, Grader
+from grading import with_progress
+from gradings import Grading, load_gradings, require_none_forgotten, save_gradings
 from marking_page import marking_page
+from material import Assignment
 from project import read, write, write_bytes
-from reports import Report, feedback_text, make_report, most_points
-from results import commonest_mistakes, table_bytes, write_table
-from roster import Person
+from reports import Report, feedback_text, make_report
+from results import table_bytes, write_table
+from roster import CANVAS, MOODLE, Person
 from submissions import Submission, read_submission
+from summary import summarise, to_look_at
 
 
 def keep_report(submission: Submission, results: Path, folder: str) -> list[str]:
@@ -32,8 +38,11 @@ def keep_report(submission: Submission, results: Path, folder: str) -> list[str]
             names.append(name)
         except Unreadable as error:
             submission.remarks.append(str(error))
+    for number, text in enumerate(submission.answers.values(), start=1):  # whatever their headings
+        names.append(f"files/{folder}/answers-{number}.txt")
+        write(results / names[-1], text)
     # They hold their archive open, and a class's archives would not all fit in memory.
-    submission.report = [replace(entry, open=io.BytesIO) for entry in submission.report]
+    submission.report = []
     return names
 
 
@@ -49,84 +58,121 @@ def replace_table(file: Path, rows: Table) -> None:
     write(receipt, hashlib.sha256(table_bytes(rows)).hexdigest())
 
 
-def summarise(grader: Grader, course: Course, reports: list[Report], strangers: list[str]) -> None:
-    def section(title: str, lines: list[str]) -> None:
-        if lines:
-            print(f"\n{title}", *lines, sep="\n")
-
-    def named(report: Report, what: list[str]) -> list[str]:
-        return [f"  {report.student.name}: {'; '.join(what)}"] if what else []
-
-    mistakes = commonest_mistakes([report.graded for report in reports])
-    for label in reports[0].pencil if reports else []:
-        if wrong := sum(report.pencil[label].comment == "Wrong." for report in reports):
-            mistakes.append(f"{wrong:>5}  {label}: a wrong answer")
-    section("The commonest mistakes:", mistakes)
-    section("Not on the roster, and not graded:", [f"  {name}" for name in strangers])
-    unscored = [r for r in reports if r.total is None]
-    section("No score:", [line for r in unscored for line in named(r, r.graded.submission.puzzles)])
-    doubts = []
-    for report in (report for report in reports if report.total is not None):
-        unread = [
-            f"{label} needs reading" for label in report.pencil if report.points(label) is None
-        ]
-        doubts += named(
-            report, unread + [x for x in report.graded.submission.remarks if "sheet" in x]
-        )
-    section("To look at:", doubts)
-    absent = set(course.students) - {report.student for report in reports}
-    section("Nothing handed in:", [f"  {s.name}" for s in course.students if s in absent])
-    written = [label for label in most_points(grader.assignment) if label.startswith("W")]
-    if waiting := sum(r.points(label) is None for r in reports for label in written):
-        print(f"\n{waiting} written answers have no mark yet, and count as 0 until they do.")
-
-
-def mark_class(grader: Grader, course: Course, export: Export, results: Path) -> list[Report]:
-    assignment, marks_file = grader.assignment, results / "by-hand.csv"
-    by_hand = read_by_hand(assignment, course, marks_file) if marks_file.exists() else {}
-    warn_of_strays(export)
-    claims: dict[Person, list[tuple[Person, Submission]]] = defaultdict(list)
-    files, strangers = {}, []
+def sort_out(
+    assignment: Assignment, course: Course, export: Export, results: Path
+) -> tuple[dict[Person, Grading], list[str]]:
+    """Each student's work, yet to be graded, and a line for each submission that is nobody's."""
+    rulings = Rulings(course, results / "whose.csv")
+    found: dict[Person, list[tuple[Person, Grading]]] = defaultdict(list)
+    strangers = [f"{name}: a file that belongs to no submission" for name in export.strays]
     for member in export.members:
         submission = read_submission(assignment, member.person.name, member.entries)
-        student = course.whose(
-            member.person, export.platform, " ".join(submission.answers.values())
-        )
-        if student is None:
-            strangers.append(f"{member.person.name} {member.person.id}".strip())
-        else:
-            files[student] = keep_report(submission, results, course.code(student))
-            claims[student].append((member.person, submission))
+        claim = rulings.claim(member.person, export.platform, " ".join(submission.answers.values()))
+        if not claim.students:
+            strangers.append(
+                f"{shown_as(member.person)}: {claim.doubt}. Say whose it is in whose.csv"
+            )
+        for student in claim.students:
+            own = copy.copy(submission)
+            own.name, own.puzzles = course.label(student), list(submission.puzzles)
+            own.doubts = submission.doubts + [claim.doubt] * bool(claim.doubt)
+            files = keep_report(own, results, course.code(student))
+            id = member.person.id if claim.has_own_id else ""
+            found[student].append(
+                (member.person, Grading(Graded(own, []), export.platform, id, files))
+            )
+    work = {}
+    for student in filter(found.__contains__, course.students):
+        *others, (last, work[student]) = found[student]
+        for other, _ in others:
+            both = f"{shown_as(other)} and {shown_as(last)} both seem to be theirs"
+            work[student].graded.submission.puzzles.append(both)
+            work[student].graded.submission.answers = {}
+    return work, strangers
 
-    owners = {}
-    for student in filter(claims.__contains__, course.students):
-        *others, (person, submission) = claims[student]
-        submission.puzzles += [f"{other.name} seems to be theirs too" for other, _ in others]
-        submission.name = student.name
-        owners[id(submission)] = student, person, submission
-    work = [(submission, course.variant(student)) for student, _, submission in owners.values()]
-    reports = []
-    for graded in with_progress(grader.grade(work), len(work)):
-        student, person, _ = owners[id(graded.submission)]
-        report = make_report(
-            assignment, course, student, person if export.platform else student, graded
-        )
-        report.by_hand, report.files = by_hand.get(course.code(student), {}), files[student]
-        reports.append(report)
-    reports.sort(key=lambda report: course.students.index(report.student))
 
-    for report in reports:
-        name = course.file_name(report.student, "feedback.txt")
-        write(results / "feedback" / name, feedback_text(assignment, course, report))
-    if reports:
-        shutil.make_archive(str(results / "feedback"), "zip", results / "feedback")
-    write(results / "marking.html", marking_page(assignment, course, reports))
+def platform_ids(course: Course, gradings: dict[str, Grading]) -> tuple[str, dict[Person, str]]:
+    """The platform that the gradebook is for, and the ids that it knows the students by."""
+    platform = next((each.platform for each in gradings.values() if each.platform), course.platform)
+    ids = {
+        student: each.id
+        for student in course.students
+        if (each := gradings.get(course.code(student))) and each.platform == platform and each.id
+    }
+    # The roster's ids will not do if it was another platform's, or another assignment's.
+    is_current = platform == course.platform and all(s.id == id for s, id in ids.items())
+    if is_current or platform not in (MOODLE, CANVAS):
+        return platform, {student: student.id for student in course.students} | ids
+    return platform, ids
+
+
+def write_feedback(
+    assignment: Assignment,
+    course: Course,
+    reports: list[Report],
+    ids: dict[Person, str],
+    results: Path,
+) -> None:
+    """The archive is for sending out, so it has only what is final."""
+    packed = io.BytesIO()
+    with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED) as archive:
+        for report in reports:
+            student = report.student
+            known = replace(student, id=ids.get(student, student.id), first_key=student.key)
+            name, text = (
+                course.file_name(known, "feedback.txt"),
+                feedback_text(assignment, course, report),
+            )
+            write(results / "feedback" / name, text)
+            if not report.unmarked:
+                archive.writestr(name, text)
+    write_bytes(results / "feedback.zip", packed.getvalue())
+
+
+def mark_class(grader: Grader, course: Course, export: Export, folder: Path) -> list[Report]:
+    """Adds the export's submissions to those that were graded before."""
+    assignment, results = grader.assignment, folder / "results"
+    by_hand = read_by_hand(assignment, course, results)
+    gradings = load_gradings(assignment, results)
+    before = {code: grading.total for code, grading in gradings.items()}
+    work, strangers = sort_out(assignment, course, export, results)
+    require_none_forgotten(course, results, set(map(course.code, work)))
+    owners = {id(each.graded.submission): student for student, each in work.items()}
+    jobs = [(each.graded.submission, course.variant(student)) for student, each in work.items()]
+    for graded in with_progress(grader.grade(jobs), len(jobs)):
+        student = owners[id(graded.submission)]
+        gradings[course.code(student)] = replace(work[student], graded=graded)
+
+    reports, changes = [], []
+    for student in course.students:
+        code = course.code(student)
+        entered = by_hand.get(code, ByHand())
+        on_paper = Submission(student.name, puzzles=["no submission was found"])
+        if grading := gradings.get(code, Grading(Graded(on_paper, [])) if entered.marks else None):
+            report = make_report(assignment, course, student, grading.graded)
+            report.by_hand, report.files, grading.total = entered, grading.files, report.total
+            reports.append(report)
+            if before and before.get(code) != report.total:
+                was, now = (
+                    "none" if n is None else f"{n:g}" for n in (before.get(code), report.total)
+                )
+                changes.append(f"{course.label(student)}: from {was} to {now}")
+
+    platform, ids = platform_ids(course, gradings)
+    doubts = strangers + to_look_at(course, reports, ids)
+    save_gradings(results, gradings)
+    write_feedback(assignment, course, reports, ids, results)
+    write(results / "marking.html", marking_page(assignment, course, reports, doubts))
     if by_hand.keys() != set(map(course.code, course.students)):
-        replace_table(marks_file, to_fill_in(assignment, course, by_hand))
+        replace_table(results / "by-hand.csv", to_fill_in(assignment, course, by_hand))
     replace_table(results / "marks.csv", in_detail(assignment, course, reports))
-    platform = export.platform or course.platform
-    replace_table(results / "gradebook.csv", for_import(assignment, platform, reports))
-    summarise(grader, course, reports, strangers)
-    scored = sum(report.total is not None for report in reports)
-    print(f"\n{scored} of {len(course.students)} students have a score. See {results}")
+    replace_table(results / "gradebook.csv", for_import(assignment, platform, reports, ids))
+    summarise(
+        course,
+        reports,
+        doubts,
+        changes,
+        any("group" in line or "whose.csv" in line for line in doubts),
+    )
+    print(f"See {results}")
     return reports

@@ -12,15 +12,19 @@ from sheets import by_question, own_section, rubric, section, the_bug
 from small_pages import inline, page, rubric_table
 
 
-def answer(report: Report, label: str, note: str) -> str:
+def answer(course: Course, report: Report, label: str, note: str) -> str:
     text = report.answers.get(label)
-    html = f'<h3>{escape(report.student.name)}</h3><p class="note">{inline(note)}</p>'
-    html += f"<pre>{escape(text)}</pre>" if text else "<p><em>Nothing is written here.</em></p>"
+    html = f'<h3>{escape(course.label(report.student))}</h3><p class="note">{inline(note)}</p>'
+    html += (
+        f"<pre>{escape(text)}</pre>"
+        if text
+        else "<p><em>No answer was found under this heading.</em></p>"
+    )
     if report.files and (label == "W1" or not text):
         links = [
             f'<a href="{quote(f)}" download>{escape(f.split("/")[-1])}</a>' for f in report.files
         ]
-        html += f"<p>Also handed in: {', '.join(links)}</p>"
+        html += f"<p>Handed in: {', '.join(links)}</p>"
     return html
 
 
@@ -31,24 +35,33 @@ def part(label: str, beside: str, answers: list[str]) -> str:
     )
 
 
-def marking_page(assignment: Assignment, course: Course, reports: Sequence[Report]) -> str:
+def marking_page(
+    assignment: Assignment, course: Course, reports: Sequence[Report], doubts: Sequence[str]
+) -> str:
     """Each answer stands under what the student's own numbers should give."""
     variants = [course.variant(report.student) for report in reports]
     notes = [by_question(own_section(assignment, "Notes for marking", v)) for v in variants]
     questions = by_question(section(assignment, "Written part"))
     del questions[""]
-    body = ""
+    items = "".join(f"<li>{escape(doubt)}</li>" for doubt in doubts)
+    body = f"<h2>To look at</h2><ul>{items}</ul>\n" if doubts else ""
     for label, text in questions.items():
         beside = f"<p>{inline(text.replace('{{', '‹').replace('}}', '›'))}</p>"
         beside += rubric_table(rubric(assignment), label)
         if reports and label not in notes[0]:
             beside += f"<p>{inline(the_bug(assignment, variants[0]))}</p>"
         answers = [
-            answer(r, label, own.get(label, "")) for r, own in zip(reports, notes, strict=True)
+            answer(course, r, label, own.get(label, ""))
+            for r, own in zip(reports, notes, strict=True)
         ]
         body += part(label, beside, answers)
     unread = [
-        answer(report, label, f"{label}: {question.text} The answer is {show(*question.answer)}.")
+        answer(
+            course,
+            report,
+            label,
+            f"{label}: {question.text} The answer is {show(*question.answer)}.",
+        )
         for report, variant in zip(reports, variants, strict=True)
         for (label, mark), question in zip(
             report.pencil.items(), assignment.pencil(variant), strict=True
@@ -59,5 +72,5 @@ def marking_page(assignment: Assignment, course: Course, reports: Sequence[Repor
         body += part("Pencil", "<p>The grader could not read these answers.</p>", unread)
     labels = [*questions, *["Pencil"] * bool(unread)]
     links = " · ".join(f'<a href="#{label}">{label}</a>' for label in labels)
-    advice = "Put your marks into <code>by-hand.csv</code>, and run the grader again."
+    advice = "Put your marks and comments into <code>by-hand.csv</code>, and run the grader again."
     return page(f"Assignment {assignment.number}: marking", f"<p>{advice} {links}</p>\n{body}")

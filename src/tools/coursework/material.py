@@ -1,4 +1,7 @@
-"""What an assignment is made of. Each coursework/N-name/name.py describes one in these terms."""
+"""What an assignment is made of. Each coursework/N-name/name.py describes one in these terms.
+
+A class keeps its own copy of this module, which later graders use. See pinning.py.
+"""
 
 import runpy
 from collections.abc import Callable, Sequence
@@ -58,6 +61,7 @@ class Question:
     working: str
     answer: Sequence[float]
     by_library: str  # the body of a C++ function that returns the same numbers as a Matrix
+    rounding: float = 0  # what three places on the way can add to the error, beyond the usual
 
 
 @dataclass(frozen=True)

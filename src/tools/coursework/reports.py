@@ -1,92 +1,95 @@
-"""One student's marks for code and pencil questions together, and the feedback that they get."""
+"""One student's marks for code, pencil and written questions together, and the feedback."""
 
-import re
 from dataclasses import dataclass, field
 
 from answers import PencilMark, mark_pencil, read_answers
 from arithmetic import show
+from by_hand import ByHand, most_points
 from course import Course
 from grader import Graded
 from material import QUESTION_POINTS, Assignment
 from results import as_text
 from roster import Person
-from sheets import own_sheet, written_labels, written_points
+from sheets import own_sheet, written_labels
 
 
 @dataclass
 class Report:
-    student: Person  # as the roster has them
-    handed_in_as: Person  # as the platform does
+    student: Person
     graded: Graded
     answers: dict[str, str]
     pencil: dict[str, PencilMark]
-    by_hand: dict[str, float] = field(default_factory=dict)  # the teacher's marks, which prevail
+    parts: list[str]  # the labels of all that has a mark
+    by_hand: ByHand = field(default_factory=ByHand)  # the teacher's marks, which prevail
     files: list[str] = field(default_factory=list)  # the report's, within the results' folder
 
-    @property
-    def code(self) -> float | None:
-        earned = sum(mark.points for mark in self.graded.marks) if self.graded.marks else None
-        return self.by_hand.get("code", earned)
-
     def points(self, label: str) -> float | None:
-        return self.by_hand.get(label, self.pencil[label].points if label in self.pencil else None)
+        earned = self.pencil[label].points if label in self.pencil else None
+        if label == "code" and self.graded.marks:
+            earned = sum(mark.points for mark in self.graded.marks)
+        return self.by_hand.marks.get(label, earned)
+
+    @property
+    def unmarked(self) -> list[str]:
+        return [label for label in self.parts if self.points(label) is None]
 
     @property
     def total(self) -> float | None:
-        questions = {*self.pencil, *self.by_hand} - {"code"}
-        earned = sum(self.points(label) or 0 for label in questions)
-        return None if self.code is None else round(self.code + earned, 2)
+        """So far. It is final once nothing is `unmarked`."""
+        earned = round(sum(self.points(label) or 0 for label in self.parts), 2)
+        return None if "code" in self.unmarked else earned
 
 
-def most_points(assignment: Assignment) -> dict[str, int]:
-    """For each part that the teacher may mark by hand."""
-    written = {label: written_points(assignment, label) for label in written_labels(assignment)}
-    pencil = {f"P{i + 1}": QUESTION_POINTS for i in range(len(assignment.questions))}
-    return written | pencil | {"code": sum(exercise.points for exercise in assignment.exercises)}
-
-
-def make_report(
-    assignment: Assignment, course: Course, student: Person, handed_in_as: Person, graded: Graded
-) -> Report:
-    submission = graded.submission
-    answers, twice = read_answers(submission.answers, own_sheet(assignment, course, student))
-    codes = set(re.findall(r"Sheet (\w{10}),", "\n".join(submission.answers.values())))
-    for other in course.students:
-        if other != student and course.code(other) in codes:
-            submission.remarks.append("the answers are on another student's sheet")
-    # With no answers that we can read, they may be in a document, or behind what was unreadable.
-    elsewhere = not answers and (submission.report or submission.puzzles)
+def make_report(assignment: Assignment, course: Course, student: Person, graded: Graded) -> Report:
+    """Answers on another student's sheet are to other questions, so the teacher gets them."""
+    files = graded.submission.answers
+    others = [course.code(other) for other in course.students if other != student]
+    own = {
+        name: text
+        for name, text in files.items()
+        if course.code(student) in text or not any(code in text for code in others)
+    }
+    sheet = own_sheet(assignment, course, student)
+    answers, twice, headed = read_answers(own, sheet)
     pencil = {}
     for number, question in enumerate(assignment.pencil(course.variant(student)), start=1):
         label = f"P{number}"
-        mark = mark_pencil(question, answers.get(label, ""))
-        if elsewhere or label in twice:
-            mark = PencilMark(None, "It has two answers." if answers else "No answer was found.")
-        pencil[label] = mark
-    return Report(student, handed_in_as, graded, answers, pencil)
+        pencil[label] = mark_pencil(question, answers.get(label, ""))
+        if label in twice:
+            pencil[label] = PencilMark(None, "It has two answers.")
+        elif label not in answers and own != files:
+            pencil[label] = PencilMark(None, "The answers are on another student's sheet.")
+        elif label not in answers and (
+            not answers or label not in headed or graded.submission.has_report
+        ):
+            pencil[label] = PencilMark(None, "No answer was found.")
+    shown = answers or read_answers(files, sheet)[0]
+    return Report(student, graded, shown, pencil, list(most_points(assignment)))
 
 
 def feedback_text(assignment: Assignment, course: Course, report: Report) -> str:
-    most = most_points(assignment)
+    most, by_hand = most_points(assignment), report.by_hand
 
-    def points(label: str) -> str:
+    def points(label: str, remark: str = "") -> str:
         earned = report.points(label)
-        return f"{label}: " + (
+        line = f"{label}: " + (
             "not marked yet" if earned is None else f"{earned:g} of {most[label]}"
         )
+        comment = by_hand.comments.get(label)
+        return line + f". {remark}" * bool(remark) + f"\n    {comment}" * bool(comment)
 
     lines = [f"Assignment {assignment.number}: {assignment.title}", report.student.name]
+    if report.unmarked:
+        lines += ["", f"NOT FINAL. Still to be marked: {', '.join(report.unmarked)}"]
     lines += ["", "Code", "", as_text(report.graded)]
-    lines += [points("code") + ", by your teacher"] * ("code" in report.by_hand)
+    lines += [points("code", "Marked by your teacher.")] * ("code" in by_hand.marks)
     lines += ["", "Pencil questions", ""]
     questions = assignment.pencil(course.variant(report.student))
     for (label, mark), question in zip(report.pencil.items(), questions, strict=True):
-        lines.append(
-            points(label) if label in report.by_hand else f"{points(label)}. {mark.comment}"
-        )
+        lines.append(points(label, "" if label in by_hand.marks else mark.comment))
         if report.points(label) not in (None, QUESTION_POINTS):
             lines.append(f"    {question.working} The answer is {show(*question.answer)}.")
     lines += ["", "Written part", "", *map(points, written_labels(assignment))]
-    if report.total is not None:
+    if not report.unmarked:
         lines += ["", f"In all: {report.total:g} of {sum(most.values())}"]
     return "\n".join(lines) + "\n"

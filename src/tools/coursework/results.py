@@ -23,7 +23,8 @@ def feedback(mark: Mark) -> str:
     if mark.verdict.status != "failed":
         return f"{mark.verdict.status.capitalize()}."
     explanation = "".join(
-        c if c.isprintable() or c == "\n" else " " for c in mark.verdict.explanation
+        c if c.isprintable() or c == "\n" else " "
+        for c in mark.verdict.explanation + mark.verdict.own_words
     )
     return f"{explanation}Reread chapters/{mark.exercise.page}"
 
@@ -70,8 +71,9 @@ def as_text(graded: Graded) -> str:
 
 def as_gradescope(graded: Graded) -> dict[str, Any]:
     marks, output = graded.marks, "\n".join(notes(graded))
-    if not marks:
-        return {"output": output}
+    if not marks:  # Gradescope requires a score or tests, and 0 of 0 cannot pass for a mark
+        test = {"name": "Not graded", "score": 0, "max_score": 0, "status": "failed"}
+        return {"output": output, "tests": [test | {"output": output}]}
     tests = [
         {
             "name": mark.exercise.id,

@@ -1,24 +1,24 @@
 """Reads a list of students, as Moodle, Canvas, Gradescope or a spreadsheet saves it."""
 
-import csv
-import io
 import re
-import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from archives import decode
 from project import BookError
+from tables import heading_key, letters, read_table
 
 MOODLE, CANVAS, GRADESCOPE = "Moodle", "Canvas", "Gradescope"
-LARGEST_TABLE = 10_000_000  # bytes
-# Headings, in lower case and with only their letters. The first that is there is taken.
-ID = "identifier id idnumber studentid studentnumber studentno sid userid sisuserid username number"
-NAME = "fullname name studentname student"
-GIVEN, FAMILY = "firstname givenname forename first", "lastname surname familyname last"
-EMAIL = "emailaddress email mail sisloginid"
-
-Row = tuple[int, dict[str, str]]  # with its line
+# In lower case and with only their letters. The first that is there is taken.
+HEADINGS = {
+    "id": "identifier id idnumber studentid studentnumber studentno sid userid sisuserid"
+    " username number",
+    "name": "fullname name studentname student",
+    "first-name": "firstname givenname forename first",
+    "last-name": "lastname surname familyname last",
+    "email": "emailaddress email mail sisloginid",
+    "group": "group groupname team",
+}
 
 
 @dataclass(frozen=True)
@@ -26,87 +26,66 @@ class Person:
     name: str
     id: str = ""
     email: str = ""
+    group: str = ""
+    first_key: str = ""  # what `key` was when they got their sheet, which outlasts a new id
 
     @property
     def key(self) -> str:
-        return (self.id or self.email or self.name).casefold()
+        return self.first_key or (self.id or self.email or self.name).casefold()
 
 
-def letters(text: str) -> str:
-    """What two spellings of a name or a heading have in common."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text.casefold())))
+def words_of(name: str) -> list[str]:
+    return [letters(word) for word in re.split(r"[\s,_]+", name) if letters(word)]
 
 
-def read_table(file: Path, wanted: set[str]) -> list[Row]:
-    """The rows under the first line that has a wanted heading, by their headings' letters."""
-    with file.open("rb") as stream:
-        data = stream.read(LARGEST_TABLE + 1)
-    if len(data) > LARGEST_TABLE:
-        raise BookError(f"{file} is over the limit of {LARGEST_TABLE // 1_000_000} MB")
-    if data.startswith((b"PK\3\4", b"\xd0\xcf")):
-        raise BookError(f'{file} is a workbook; save it as "CSV UTF-8"')
-    try:
-        lines = io.StringIO(decode(data, "strict")).readlines()
-    except UnicodeDecodeError as error:
-        line = data[: error.start].count(b"\n") + 1
-        raise BookError(f'{file}, line {line}: not UTF-8; save it as "CSV UTF-8"') from error
-
-    def known(headings: list[str]) -> int:
-        return sum(letters(heading) in wanted for heading in headings)
-
-    try:
-        starts = [(top, mark) for top in range(min(len(lines), 20)) for mark in ",;\t"]
-        scores = [known(next(csv.reader([lines[top]], delimiter=mark), [])) for top, mark in starts]
-        if not any(scores):
-            return []
-        top, mark = starts[scores.index(max(scores))]
-        reader = csv.reader(lines[top:], delimiter=mark, skipinitialspace=True, strict=True)
-        headings = list(map(letters, next(reader)))
-        rows = []
-        for row in reader:
-            cells = [unicodedata.normalize("NFC", " ".join(cell.split())) for cell in row]
-            if any(cells[len(headings) :]):
-                raise BookError(f"{file}, line {top + reader.line_num}: more cells than headings")
-            if any(cells) and list(map(letters, cells)) != headings:
-                padded = cells + [""] * len(headings)
-                rows.append((top + reader.line_num, dict(zip(headings, padded, strict=False))))
-    except csv.Error as error:
-        raise BookError(f"{file} is not a sound table: {error}") from error
-    return rows
+def spellings(name: str) -> set[str]:
+    """Canvas writes Ada King Lovelace as lovelaceadaking, so any word may come first."""
+    words = words_of(name)
+    return {"".join(words[first:] + words[:first]) for first in range(len(words))}
 
 
-def person_in(row: dict[str, str], platform: str) -> Person:
-    def cell(headings: str) -> str:
-        return next((row[heading] for heading in headings.split() if heading in row), "")
-
-    name = (
-        f"{cell(GIVEN)} {cell(FAMILY) or cell('name')}"
-        if cell(GIVEN)
-        else cell(NAME) or cell(FAMILY)
-    )
-    id = re.sub(r"^\D+", "", cell(ID)) if platform == MOODLE else cell(ID)
-    email = cell(EMAIL)
-    return Person(
-        name.strip() or email or id, id, email if "@" in email or platform != CANVAS else ""
-    )
+def same_name(one: str, other: str) -> bool:
+    return not spellings(one).isdisjoint(spellings(other))
 
 
-def read_roster(file: Path) -> tuple[str, list[Person]]:
-    """The platform whose ids it has, if any, and the students."""
-    rows = read_table(file, set(" ".join([ID, NAME, GIVEN, FAMILY, EMAIL]).split()))
+def person_in(row: dict[str, str], platform: str, headings: Mapping[str, str]) -> Person:
+    def cell(kind: str) -> str:
+        return next((row[heading] for heading in headings[kind].split() if heading in row), "")
+
+    given, family = cell("first-name"), cell("last-name")
+    name = f"{given} {family or row.get('name', '')}" if given else cell("name") or family
+    id = re.sub(r"^\D+", "", cell("id")) if platform == MOODLE else cell("id")
+    email = cell("email") if "@" in cell("email") or platform != CANVAS else ""
+    return Person(name.strip() or email or id, id, email, cell("group"))
+
+
+def read_roster(file: Path, named: Mapping[str, str] | None = None) -> tuple[str, list[Person]]:
+    """The platform whose ids it has, if any, and the students. `named` overrules HEADINGS."""
+    own = {kind: heading_key(text) for kind, text in (named or {}).items()}
+    headings = HEADINGS | own
+    rows = read_table(file, set(" ".join(headings.values()).split()))
     if not rows:
-        raise BookError(f"{file} has no students under headings such as Name, ID or Email")
+        raise BookError(
+            f"{file} has no students under headings such as Name, ID or Email;"
+            " name other headings as in --heading name=Nom --heading id=Matricule"
+        )
     first = rows[0][1]
+    if missing := [kind for kind, heading in own.items() if heading not in first]:
+        raise BookError(f"{file} has no column with the heading that was given for {missing[0]}")
     is_worksheet = re.fullmatch(r"Participant \d+", first.get("identifier", ""))
-    is_gradebook = {"id", "section"} <= first.keys() and {"student", "sisloginid"} & first.keys()
+    is_gradebook = {"id", "section"} <= first.keys() and not {
+        "student",
+        "sisloginid",
+        "lastname",
+    }.isdisjoint(first)
     platform = MOODLE if is_worksheet else CANVAS if is_gradebook else ""
     people = [
-        (line, person_in(row, platform))
+        (line, person_in(row, platform, headings))
         for line, row in rows
         if row.get("role", "student").lower() in ("student", "")
     ]
     if platform == CANVAS:  # which has rows for the points possible, and a student of its own
-        people = [(line, p) for line, p in people if p.id and p.name != "Student, Test"]
+        people = [(line, p) for line, p in people if p.id and not same_name(p.name, "Test Student")]
     has_ids = any(person.id or person.email for _, person in people)
     lines: dict[str, int] = {}
     for line, person in people:

@@ -25,6 +25,8 @@ class Submission:
     answers: dict[str, str] = field(default_factory=dict)  # each file that may hold them
     report: list[Entry] = field(default_factory=list)  # for a person to read
     puzzles: list[str] = field(default_factory=list)  # what forbids giving it any score
+    doubts: list[str] = field(default_factory=list)  # what the teacher should look at all the same
+    has_report: bool = False
 
 
 def rank(name: PurePosixPath, path: str) -> tuple[bool, ...]:
@@ -66,6 +68,7 @@ def choose(submission: Submission, path: str, candidates: list[tuple[PurePosixPa
         submission.puzzles.append(f"{taken} and {peers[0]} differ, and either may be meant")
     elif rivals:
         submission.remarks.append(f"{taken} was graded, and not {', '.join(map(str, rivals[:3]))}")
+        submission.doubts.append(submission.remarks[-1])
     elif taken.name != PurePosixPath(path).name:
         submission.remarks.append(f"{taken} was taken for {path}")
 
@@ -96,6 +99,7 @@ def read_submission(assignment: Assignment, name: str, entries: list[Entry]) -> 
     answers = [entry for entry in found if ANSWERS_NAME.search(entry.path.name)]
     submission.answers = {str(file): text for file, text in texts(answers, submission.remarks)}
     submission.report = report_files(found, submission.remarks)
+    submission.has_report = bool(submission.report)
 
     # What could not be read may be what is missing.
     is_whole = len(submission.sources) == len(assignment.paths)

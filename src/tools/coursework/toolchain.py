@@ -1,22 +1,30 @@
 """Compiles a few files as CMake would, and links them in front of the built reference."""
 
+import contextlib
 import hashlib
+import itertools
 import json
 import os
 import re
 import shlex
+import shutil
 import signal
 import subprocess
 import sys
+import tempfile
+from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from confinement import Confinement, View, bare_environment
 from material import ROOT, Assignment
+from pinning import PROJECT
 from project import BookError, read
 
 LIMITED = 'ulimit -t 30; ulimit -v 4000000; ulimit -f 400000; exec "$@"'
 WAITING_SECONDS = 300
+HARNESS = Path(__file__).with_name("harness.cpp")
 COMPILER_MEGABYTES = 450  # one takes about 350
 ABOUT_THE_CODE = re.compile(
     r":\d+: (fatal )?error|[Uu]ndefined|multiple definition|duplicate symbol"
@@ -31,6 +39,10 @@ class CompileError(Exception):
     """Holds what the compiler said."""
 
 
+class Meddling(Exception):
+    """The code reaches for the checks, so their verdict would mean nothing."""
+
+
 class GraderFault(Exception):
     """The machine has let us down, which says nothing of the student's code."""
 
@@ -38,11 +50,16 @@ class GraderFault(Exception):
 def jobs() -> int:
     """One for each core, or fewer if memory is short, as scripts/build.sh reckons it."""
     script = f"source scripts/build.sh; megabytes_per_job={COMPILER_MEGABYTES}; build_jobs"
-    return int(subprocess.check_output(["bash", "-c", script], cwd=ROOT))
+    return int(subprocess.check_output(["bash", "-c", script], cwd=PROJECT))
 
 
 def build_target(build: Path, target: str) -> None:
     environment = os.environ | {"CLEARHEAD_BUILD": str(build)}
+    if ROOT != PROJECT and not (build / "compile_commands.json").exists():  # a class's own material
+        options = "-DCLEARHEAD_PLAIN=ON -DCLEARHEAD_BOOK=OFF -DCLEARHEAD_WERROR=OFF"
+        environment["CLEARHEAD_CMAKE_ARGS"] = (
+            f"{os.environ.get('CLEARHEAD_CMAKE_ARGS', '')} {options}"
+        )
     if subprocess.run(
         [ROOT / "run", "build", target], env=environment, stdout=sys.stderr
     ).returncode:
@@ -68,14 +85,45 @@ class Toolchain:
     judge: Path
     folder: Path  # where CMake runs the compiler
     compiler: list[str]  # with its flags
-    reference: list[str]  # the checks' objects, and the libraries
+    reference: list[str]  # the objects of the harness and the checks, and the libraries
 
-    def run(self, command: list[str], log: Path) -> None:
+    def needs(self) -> list[Path]:
+        """The compiler's own folder, and the files and the system's folders that its flags name."""
+        paths = [Path(self.compiler[0]).resolve().parents[1]]
+        for before, word in itertools.pairwise(self.compiler + self.reference):
+            path = Path(os.path.normpath(self.folder / word))
+            if before in ("-isystem", "-isysroot"):
+                paths.append(path)
+            elif path.is_file():
+                is_shared = re.search(r"\.(so|dylib)\b", path.name)  # and may need its neighbours
+                paths += [path.parent] if is_shared else [path, path.with_name(f"{path.name}.gch")]
+        return list(dict.fromkeys(paths))
+
+
+class Workshop:
+    """Builds students' programs, each in a scratch folder within `store`."""
+
+    def __init__(self, toolchain: Toolchain, confinement: Confinement, store: Path) -> None:
+        self.toolchain, self.confinement, self.store = toolchain, confinement, store
+        self.needs = toolchain.needs()
+        for header in (ROOT / "src").glob("clearhead/**/*.hpp"):  # and not the solutions
+            copy = store / header.relative_to(ROOT)
+            copy.parent.mkdir(parents=True, exist_ok=True)
+            shutil.copy2(header, copy)
+
+    def confined(self, command: list[str], scratch: Path, folder: Path) -> list[str]:
+        view = View(scratch, self.needs, folder, ROOT / "src", self.store / "src")
+        return self.confinement.wrap(command, view)
+
+    def run(self, command: list[str], scratch: Path) -> None:
+        log = scratch / "log"
         with log.open("wb") as output:
             process = subprocess.Popen(
-                ["sh", "-c", LIMITED, "sh", *command],
-                cwd=self.folder,
-                env=os.environ | {"LC_ALL": "C"},
+                self.confined(
+                    ["sh", "-c", LIMITED, "sh", *command], scratch, self.toolchain.folder
+                ),
+                cwd=self.toolchain.folder,
+                env=bare_environment(scratch),
                 stdin=subprocess.DEVNULL,
                 stdout=output,
                 stderr=output,
@@ -98,22 +146,37 @@ class Toolchain:
                 os.killpg(process.pid, signal.SIGKILL)
                 process.wait()
 
-    def compile(self, source: str, scratch: Path, store: Path) -> Path:
-        """Many hand in some files untouched, so `store` keeps each object by its text."""
-        made = store / f"{hashlib.sha256(source.encode()).hexdigest()}.o"
-        if not made.exists():
-            file, draft = scratch / "work.cpp", scratch / "work.o"
-            file.write_text(source, encoding="utf-8")
-            self.run([*self.compiler, "-w", "-c", str(file), "-o", str(draft)], scratch / "log")
-            draft.replace(made)
-        return made
+    def compile(self, path: str, source: str, scratch: Path) -> str:
+        """Many hand in some files untouched, so the store keeps each object by its text."""
+        name = f"{hashlib.sha256((path + source).encode()).hexdigest()}.o"
+        if (self.store / name).exists():
+            os.link(self.store / name, scratch / name)
+            return str(scratch / name)
+        file = scratch / "work.cpp"
+        file.write_text(source, encoding="utf-8")
+        beside = ["-iquote", str((ROOT / path).parent)]  # as if it lay where the student has it
+        self.run(
+            [*self.toolchain.compiler, *beside, "-w", "-c", str(file), "-o", str(scratch / name)],
+            scratch,
+        )
+        if (
+            b"9clearhead10coursework" in (scratch / name).read_bytes()
+        ):  # a name, as linkers spell it
+            raise Meddling(f"{path} uses or replaces the checker's own functions")
+        with contextlib.suppress(FileExistsError):
+            os.link(scratch / name, self.store / name)
+        return str(scratch / name)
 
-    def make_program(self, sources: list[str], scratch: Path, store: Path) -> Path:
+    def make_program(self, sources: Mapping[str, str], program: Path) -> None:
         """A file's object comes first, so the linker leaves its namesake in the library alone."""
-        objects = [str(self.compile(source, scratch, store)) for source in sources]
-        program = scratch / "program"
-        self.run([self.compiler[0], *objects, *self.reference, "-o", str(program)], scratch / "log")
-        return program
+        with tempfile.TemporaryDirectory(dir=self.store) as name:
+            scratch, toolchain = Path(name), self.toolchain
+            objects = [self.compile(path, source, scratch) for path, source in sources.items()]
+            harness, *rest = toolchain.reference
+            self.run(
+                [toolchain.compiler[0], harness, *objects, *rest, "-o", f"{name}/program"], scratch
+            )
+            (scratch / "program").replace(program)
 
 
 def prepare_toolchain(assignment: Assignment, build: Path) -> Toolchain:
@@ -128,9 +191,9 @@ def prepare_toolchain(assignment: Assignment, build: Path) -> Toolchain:
     commands = [shlex.split(entry["command"]) for entry in entries]
     objects = [command[command.index("-o") + 1] for command in commands]
     fragments = " ".join(part["fragment"] for part in target["link"]["commandFragments"])
-    return Toolchain(
-        judge=build / "bin" / name,
-        folder=Path(entries[0]["directory"]),
-        compiler=commands[0][: commands[0].index("-o")],
-        reference=objects + shlex.split(fragments),
-    )
+    folder, compiler = Path(entries[0]["directory"]), commands[0][: commands[0].index("-o")]
+    harness = build / f"{name}-harness.o"
+    if subprocess.run([*compiler, "-c", HARNESS, "-o", harness], cwd=folder).returncode:
+        raise BookError("the grader's harness does not build, so nothing can be graded")
+    reference = [str(harness), *objects, *shlex.split(fragments)]
+    return Toolchain(build / "bin" / name, folder, compiler, reference)
