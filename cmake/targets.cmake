@@ -29,10 +29,22 @@ endfunction()
 function(clearhead_optimise_only_arithmetic target)
     set(arithmetic "/(tensor|ops)/|/(gemm|avx512|amx|adam|muon|clip|gradients|beam|sampling)\\.cpp$")
     get_target_property(sources ${target} SOURCES)
-    list(FILTER sources EXCLUDE REGEX "${arithmetic}|/(tensor_reader|their_weights)\\.cpp$")
-    if(NOT EMSCRIPTEN)
+    list(FILTER sources EXCLUDE REGEX "${arithmetic}")
+    if(NOT EMSCRIPTEN AND NOT CLEARHEAD_UNITY)  # a file with options of its own joins no unit
         set_property(SOURCE ${sources} APPEND PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release,>:-O1>)
     endif()
+endfunction()
+
+# Code for files and runs spends its build time in the templates of JSON and TOML. The files of each
+# folder therefore share one unit, and must not have private names in common.
+function(clearhead_compile_by_folder target)
+    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+    get_target_property(sources ${target} SOURCES)
+    foreach(source IN LISTS sources)
+        if(source MATCHES "/(formats|import|runs|cli)/[^/]*$")
+            set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
+        endif()
+    endforeach()
 endfunction()
 
 # A program that needs only a part of the library: clearhead_small_program(NAME PART SOURCES...).

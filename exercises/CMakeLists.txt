@@ -17,6 +17,9 @@ file(CONFIGURE OUTPUT program.cpp CONTENT "#include \"program.hpp\"\n")
 add_executable(your_program ${CMAKE_CURRENT_BINARY_DIR}/program.cpp)
 clearhead_compile_yours(your_program)
 target_link_libraries(your_program PRIVATE clearhead::clearhead)
+add_executable(your_program_double ${CMAKE_CURRENT_BINARY_DIR}/program.cpp)
+target_compile_options(your_program_double PRIVATE -O1)
+target_link_libraries(your_program_double PRIVATE clearhead_double_rest)
 
 # A row of the table holds: chapter, exercise, page, checks, library file, start of the definition.
 set(table ${CMAKE_CURRENT_SOURCE_DIR}/blank/table.tsv)

@@ -12,10 +12,15 @@ build_yours() {
 }
 
 run_program() {
+    local target=your_program
+    if [[ ${1:-} == --double ]]; then
+        target=your_program_double
+        shift
+    fi
     [[ $# -gt 0 ]] || fail "name a C++ file, as in: ./run program first.cpp"
     [[ -f $1 ]] || fail "there is no file '$1'"
-    build_yours program "$1" your_program
-    exec "$build/bin/your_program" "${@:2}"
+    build_yours program "$1" "$target"
+    exec "$build/bin/$target" "${@:2}"
 }
 
 # check_exercise NUMBER FILE stops at the first of the chapter's exercises that does not pass.

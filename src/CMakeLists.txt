@@ -72,9 +72,16 @@ if(EMSCRIPTEN)  # web/browser stands in for these
     clearhead_leave_out(first "/plain/(characters|threads).cpp$")
     clearhead_leave_out(files "/(gzip|pattern).cpp$")
 endif()
-foreach(group IN LISTS groups)
+foreach(group first operations models printing pictures)
     clearhead_optimise_only_arithmetic(clearhead_${group})
 endforeach()
+if(NOT CLEARHEAD_PLAIN AND NOT EMSCRIPTEN)
+    clearhead_compile_by_folder(clearhead_files)
+    target_compile_options(clearhead_files PRIVATE $<$<CONFIG:Release,>:-O1>)
+    set_source_files_properties(  # these two convert every weight of a model
+        clearhead/formats/tensor_reader.cpp clearhead/formats/import/their_weights.cpp
+        PROPERTIES COMPILE_OPTIONS $<$<CONFIG:Release,>:-O3>)
+endif()
 clearhead_archive(clearhead_library clearhead clearhead_dependencies ${groups})
 add_library(clearhead::core ALIAS clearhead_core)
 add_library(clearhead::clearhead ALIAS clearhead_library)
@@ -94,6 +101,7 @@ add_subdirectory(mpi)
 
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
 clearhead_program(clearhead ${command_sources})
+clearhead_compile_by_folder(clearhead)
 target_link_libraries(clearhead PRIVATE clearhead_mpi)
 # Attention makes many small aligned matrices, at which tcmalloc is quicker than GNU's malloc.
 include(CheckLinkerFlag)

@@ -5,7 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "12-backpropagation/finite_differences.hpp"
 #include "12-backpropagation/softmax_rules.hpp"
 #include "clearhead/ops/add.hpp"
 #include "clearhead/ops/attention.hpp"
@@ -16,6 +15,7 @@
 #include "clearhead/ops/softmax.hpp"
 #include "clearhead/report/print.hpp"
 #include "clearhead/tensor/error.hpp"
+#include "clearhead/train/gradient_check.hpp"
 #include "program/program.hpp"
 
 using namespace clearhead;

@@ -21,7 +21,8 @@ Matrix weights_from(const Matrix& table, const Mask& mask) {
     Scope scope = one_sentence(tokens, tokens, mask);
     scope.log = &log;
     const Tensor nothing(zeros(tokens, rows(table)));
-    biased_attention(nothing, nothing, nothing, rows(table), scope, Tensor(table));
+    scope.bias = Tensor(table);
+    packed_attention(nothing, nothing, nothing, rows(table), scope);
     return log[0][0];
 }
 

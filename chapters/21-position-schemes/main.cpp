@@ -8,8 +8,6 @@
 #include "21-position-schemes/by_hand.hpp"
 #include "21-position-schemes/comparison.hpp"
 #include "clearhead/models/choices.hpp"
-#include "clearhead/ops/biased_attention.hpp"
-#include "clearhead/ops/scale.hpp"
 #include "clearhead/report/plot.hpp"
 #include "clearhead/report/print.hpp"
 #include "clearhead/train/gradients.hpp"
@@ -46,14 +44,6 @@ std::vector<Entrant> entrants_of(const Options& options) {
     return entrants;
 }
 
-/// A relative bias on the model's own weight, with another gain.
-AttentionMechanism with_gain(const Model& model, Size gain) {
-    return [weight = model.parameters().find("stack.relative_bias"), gain](
-               const Tensor& q, const Tensor& k, const Tensor& v, Size heads, const Scope& scope) {
-        return biased_attention(q, k, v, heads, scope, scaled(weight, static_cast<Real>(gain)));
-    };
-}
-
 /// An EncoderOnly or a DecoderOnly that has learned the task.
 template <typename Kind>
 Kind trained(const Task& task, const Entrant& entrant, Size seed) {
@@ -61,7 +51,9 @@ Kind trained(const Task& task, const Entrant& entrant, Size seed) {
     config.positions = entrant.scheme;
     Kind model(config, seed);
     if (entrant.gain > 0) {
-        use_self_attention(model.stack.encoder, with_gain(model, entrant.gain));
+        for (EncoderLayer& layer : model.stack.encoder.layers) {
+            layer.self_attention.positions.gain = static_cast<Real>(entrant.gain);
+        }
     }
     learn(model, task, seed);
     return model;

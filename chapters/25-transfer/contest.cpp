@@ -69,7 +69,8 @@ void watch_both_tasks(TranslationRun& run, const Task& task, LinePlot& plot) {
     add_points(0);
     run.hooks.stop = [copy, add_points](const TrainingState& now) {
         if ((now.step() >= 8 && std::has_single_bit(now.step())) || now.finished()) {
-            assign_weights(copy.model.parameters(), weights_of(now.adam.parameters), "the run");
+            assign_weights(copy.model.parameters(), weights_of(now.optimiser->parameters),
+                           "the run");
             add_points(now.step());
         }
         return false;

@@ -12,7 +12,7 @@
 #include "clearhead/report/print.hpp"
 #include "clearhead/report/table_files.hpp"
 #include "clearhead/runs/data_choice.hpp"
-#include "clearhead/runs/freeze.hpp"
+#include "clearhead/train/freeze.hpp"
 #include "common/opening.hpp"
 #include "common/tables.hpp"
 #include "program/program.hpp"
@@ -61,7 +61,7 @@ void show_shipped_model(const Translator& shipped) {
     example::Table table = {{"frozen", "numbers that learn"}};
     for (const std::string frozen : {"", "decoder", "embedding", "decoder,embedding"}) {
         table.push_back({frozen.empty() ? "nothing" : frozen,
-                         std::to_string(PartlyFrozen(shipped.model, frozen).parameters().count())});
+                         std::to_string(without(shipped.model.parameters(), frozen).count())});
     }
     print_table(table);
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "clearhead/decode/key_values.hpp"
+#include "clearhead/layers/key_values.hpp"
 #include "clearhead/runs/run.hpp"
 
 namespace clearhead::ch28 {

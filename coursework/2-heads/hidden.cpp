@@ -72,7 +72,6 @@ CHECK_EXERCISE("multi-head", "three heads whose keys and values differ in width"
         layer.w_o(Tensor(plain_heads(layer.w_q(x).value(), k.value(), v.value(), 3))).value();
     const Scope scope = one_sentence(3, 4, Mask::causal());
     expect("The result", layer(x, memory, scope).value(), y);
-    expect("The result of look_up", layer.look_up(x, k, v, scope).value(), y);
 }
 
 CHECK_EXERCISE("standardise", "rows of many lengths and spreads") {

@@ -26,7 +26,7 @@ Smoothing any_smoothing() {
             any_size(0, 1) == 0 ? Spread::all : Spread::others, any_size(0, 1) == 0};
 }
 
-void expect_gradients(const ch12::Forward& forward, const std::vector<Tensor>& tensors) {
+void expect_gradients(const Forward& forward, const std::vector<Tensor>& tensors) {
     for (const Tensor& tensor : tensors) {
         expect_gradient("A gradient", forward, tensor);
     }

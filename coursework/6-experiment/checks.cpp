@@ -7,6 +7,7 @@
 #include "clearhead/ops/linear_attention.hpp"
 #include "clearhead/ops/random_features.hpp"
 #include "clearhead/ops/rotary.hpp"
+#include "rotating.hpp"
 
 using namespace clearhead;
 using namespace clearhead::coursework;
@@ -15,25 +16,23 @@ namespace {
 
 /// The weights of the last of two tokens, when each score is the cosine of the distance.
 Matrix last_rope_weights(Size queries) {
-    const Tensor q(repeat_row(numbers({std::numbers::sqrt2, 0}), queries));
-    const Tensor k({{1, 0}, {1, 0}});
-    const Tensor v({{1, 0}, {0, 1}});
-    const Tensor z = rotary_attention(q, k, v, 1, one_sentence(queries, 2), sinusoids(2, 2));
-    return pick_rows(z.value(), {queries - 1});
+    const Matrix q = repeat_row(numbers({std::numbers::sqrt2, 0}), 2);
+    const Matrix z = last_rows_with_rope(q, {{1, 0}, {1, 0}}, {{1, 0}, {0, 1}}, queries);
+    return pick_rows(z, {queries - 1});
 }
 
 }  // namespace
 
 CHECK_EXERCISE("rope", "one pair by a right angle, and one with sine 0.6 and cosine 0.8") {
-    const Matrix waves = numbers({1, 0, 0.6, 0.8});
+    const Matrix sin_cos = numbers({1, 0, 0.6, 0.8});
     const Tensor x(numbers({1, 0, 0, 2}));
-    expect("The result", rotate_pairs(x, waves).value(), numbers({0, 1, -1.2, 1.6}),
+    expect("The result", rotate_pairs(x, sin_cos).value(), numbers({0, 1, -1.2, 1.6}),
            {{numbers({0, -1, 1.2, 1.6}), "the pairs turn the wrong way"},
             {numbers({0, 0, -1.2, 0.88}), "a pair's first entry is overwritten while still needed"},
             {numbers({1, 0, -1.6, 1.2}), "the sine and the cosine are exchanged"}});
     Tape tape;
     Matrix dy = numbers({0, 1, -1.2, 1.6});
-    rotate_pairs_backward(tape, dy, x, waves);
+    rotate_pairs_backward(tape, dy, x, sin_cos);
     expect("That result turned back, with a direction of −1", tape.gradient(x), x.value());
 }
 

@@ -6,11 +6,11 @@ from pathlib import Path
 from arithmetic import Dice, dot, matrix, show, softmax
 from material import Assignment, Exercise, Fault, Function, Question
 
-TURNED = Function(
+ROTATE = Function(
     "ops/rotary.cpp",
-    "turned",
-    """x is your own copy, [tokens, heads · d_k], and `waves` is [tokens, d_k]. Turn each pair of
-    neighbouring columns, in every head, and return x. rotary.hpp says how `waves` is laid out.""",
+    "rotate",
+    """x is your own copy, [tokens, heads · d_k], and `sin_cos` is [tokens, d_k]. Turn each pair of
+    neighbouring columns, in every head, and return x. rotary.hpp describes `sin_cos`.""",
 )
 ALIBI = Function(
     "layers/position_schemes.cpp",
@@ -31,8 +31,8 @@ FEATURES = Function(
 )
 
 INPUT = Function("layers/position_schemes.cpp", "InputPositions::operator()")
-ROTARY = Function("layers/position_schemes.cpp", "rotary_around")
-WAVES = Function("layers/position_schemes.cpp", "waves_of")
+ROTARY = Function("layers/multi_head_attention.cpp", "MultiHeadAttention::run_heads")
+POSITIONS = Function("ops/packed_attention.cpp", "query_positions")
 CAUSAL = Function("ops/linear_attention.cpp", "causal_product")
 
 SCHEMES = "21-position-schemes/README.md#the-equation"
@@ -41,8 +41,8 @@ STUBS = [
         "rope",
         10,
         SCHEMES,
-        [TURNED],
-        mistakes=[Fault("clockwise", TURNED, "direction * ", "-direction * ", "the wrong way")],
+        [ROTATE],
+        mistakes=[Fault("clockwise", ROTATE, "direction * ", "-direction * ", "the wrong way")],
     ),
     Exercise("offsets", 5, SCHEMES, [OFFSET]),
     Exercise("alibi", 5, SCHEMES, [ALIBI]),
@@ -60,15 +60,15 @@ BUGS = [
     Fault(
         "keys-unturned",
         ROTARY,
-        "(turned_q, turned_k,",
-        "(turned_q, k,",
+        "        k = rotate_pairs(k, sin_cos);\n",
+        "",
         "A scheme that should sense the distance between two tokens senses only where one stands.",
     ),
     Fault(
         "queries-start-at-0",
-        WAVES,
-        "keys[s].count - count",
-        "Size{0}",
+        POSITIONS,
+        "keys - count + i",
+        "i",
         "With one scheme, a model trains well, and decodes badly only when it uses the cache.",
     ),
     Fault(
@@ -92,8 +92,8 @@ def rotated_score(dice: Dice) -> Question:
         f"Only the distance matters: {show(dot(q, k))} cos {distance} + ({show(across)})"
         f" sin {distance}.",
         [dot(q, k) * math.cos(distance) + across * math.sin(distance)],
-        f"""const Matrix waves = pick_rows(sinusoids(20, 2), {{{key + distance}, {key}}});
-            const Matrix both = rotate_pairs(Tensor({matrix(q, k)}), waves).value();
+        f"""const Matrix sin_cos = pick_rows(sinusoids(20, 2), {{{key + distance}, {key}}});
+            const Matrix both = rotate_pairs(Tensor({matrix(q, k)}), sin_cos).value();
             return numbers({{row_dot(row(both, 0), row(both, 1))}});""",
     )
 

@@ -10,6 +10,7 @@
 #include "clearhead/ops/random_features.hpp"
 #include "clearhead/ops/rotary.hpp"
 #include "clearhead/ops/softmax.hpp"
+#include "rotating.hpp"
 
 using namespace clearhead;
 using namespace clearhead::coursework;
@@ -17,12 +18,12 @@ using namespace clearhead::coursework;
 namespace {
 
 /// A pair is a complex number, and turning it is a multiplication.
-Matrix plain_turn(Matrix x, const Matrix& waves) {
+Matrix plain_turn(Matrix x, const Matrix& sin_cos) {
     for (Size i = 0; i < rows(x); ++i) {
         for (Size j = 0; j < columns(x); j += 2) {
-            const Size wave = j % columns(waves);
+            const Size wave = j % columns(sin_cos);
             const auto point = std::complex(x(i, j), x(i, j + 1)) *
-                               std::complex(waves(i, wave + 1), waves(i, wave));
+                               std::complex(sin_cos(i, wave + 1), sin_cos(i, wave));
             paste(x, numbers({point.real(), point.imag()}), i, j);
         }
     }
@@ -32,12 +33,12 @@ Matrix plain_turn(Matrix x, const Matrix& waves) {
 }  // namespace
 
 CHECK_EXERCISE("rope", "three heads of several pairs, there and back") {
-    const Matrix waves = sinusoids(5, 2 * any_size(2, 4));
-    const Tensor x(any_matrix(5, 3 * columns(waves)));
-    Matrix y = plain_turn(x.value(), waves);
-    expect("The result", rotate_pairs(x, waves).value(), y);
+    const Matrix sin_cos = sinusoids(5, 2 * any_size(2, 4));
+    const Tensor x(any_matrix(5, 3 * columns(sin_cos)));
+    Matrix y = plain_turn(x.value(), sin_cos);
+    expect("The result", rotate_pairs(x, sin_cos).value(), y);
     Tape tape;
-    rotate_pairs_backward(tape, y, x, waves);
+    rotate_pairs_backward(tape, y, x, sin_cos);
     expect("The result turned back", tape.gradient(x), x.value());
 }
 
@@ -96,10 +97,12 @@ CHECK_EXERCISE("bug", "each suspect on made-up inputs") {
 
     const Matrix k = any_matrix(5, 4);
     const Matrix v = any_matrix(5, 3);
-    const Matrix waves = sinusoids(5, 4);
-    expect("RoPE's Z",
-           rotary_attention(Tensor(q), Tensor(k), Tensor(v), 1, one_sentence(2, 5), waves).value(),
-           attend(plain_turn(q, pick_rows(waves, {3, 4})), plain_turn(k, waves), v).z);
+    const Matrix sin_cos = sinusoids(5, 4);
+    const Matrix all_q = any_matrix(5, 4);
+    expect("RoPE's Z", last_rows_with_rope(all_q, k, v, 2),
+           attend(pick_rows(plain_turn(all_q, sin_cos), {3, 4}), plain_turn(k, sin_cos), v,
+                  Mask::causal())
+               .z);
 
     const Matrix phi = xt::exp(k);
     const Matrix scores = xt::log(product(phi, transposed(phi)));

@@ -1,9 +1,9 @@
 /// @file
-/// Watching what a cache hands on to the attention inside it.
+/// Watching what a layer with a cache hands on to its mechanism.
 #pragma once
 
 #include "checker/check.hpp"
-#include "clearhead/decode/key_values.hpp"
+#include "clearhead/layers/key_values.hpp"
 #include "clearhead/layers/position_schemes.hpp"
 #include "clearhead/layers/positions.hpp"
 
@@ -13,7 +13,7 @@ namespace clearhead::coursework {
 struct Cached {
     Cached(Size width, Size hypotheses, bool rope)
         : shape{.d_model = width, .heads = 1},
-          cache(shape, 2, 50, hypotheses),
+          cache(50, hypotheses),
           attention(Parameters(), shape) {
         attention.mechanism = [this](const Tensor& q, const Tensor& k, const Tensor& v, Size,
                                      const Scope& scope) {
@@ -25,43 +25,36 @@ struct Cached {
             return q;
         };
         if (rope) {
-            attention.mechanism =
-                RotatedAttention{Tensor(sinusoids(50, width)), attention.mechanism};
+            attention.positions.rope = Tensor(sinusoids(50, width));
         }
-        cache.plug_into(attention, 1);
     }
     Cached(const Cached&) = delete;
     Cached& operator=(const Cached&) = delete;
 
     /// Hypothesis i continues `parents[i]`, and has an equal share of the rows. Q is the same as K.
     void step(const std::vector<Size>& parents, const Matrix& k, const Matrix& v) {
-        std::vector<Extension> extensions;
-        Sentences input;
-        for (const Size parent : parents) {
-            extensions.push_back({parent, 0});
-            input.add(Ids(rows(k) / parents.size()));
-        }
-        cache.advance(extensions, input);
+        cache.advance(parents,
+                      Sentences(std::vector<Ids>(parents.size(), Ids(rows(k) / parents.size()))));
         keys.clear();
         values.clear();
-        attention.mechanism(Tensor(k), Tensor(k), Tensor(v), 1, cache.scope());
-        expect_that(keys.size() == parents.size(), "The attention inside must be called once");
+        attention.run_heads(Tensor(k), Tensor(k), Tensor(v), cache.scope());
+        expect_that(keys.size() == parents.size(), "The mechanism must be called once");
     }
 
     LayerShape shape;
     KeyValueCache cache;
     MultiHeadAttention attention;
-    Matrix queries;              ///< What the attention inside was given at the last step,
+    Matrix queries;              ///< What the mechanism was given at the last step,
     std::vector<Matrix> keys;    ///< and for each hypothesis its keys
     std::vector<Matrix> values;  ///< and its values.
 };
 
 /// For the checks of the bug: where the cache puts a token that follows `earlier` others.
 inline Size position_after(Size earlier) {
-    KeyValueCache cache({.d_model = 2, .heads = 1}, 1, 50, 1);
-    cache.advance({{0, 0}}, Ids(earlier));
-    cache.advance({{0, 0}}, Ids(1));
-    return cache.positions().at(0);
+    KeyValueCache cache(50, 1);
+    cache.advance({0}, Ids(earlier));
+    cache.advance({0}, Ids(1));
+    return query_positions(cache.scope()).at(0);
 }
 
 }  // namespace clearhead::coursework

@@ -112,10 +112,10 @@ CHECK_EXERCISE("cache", "with RoPE, which turns a pair by 1 radian at position 1
     Cached head(2, 1, true);
     head.step({0}, numbers({1, 0}), numbers({1, 0}));
     head.step({0}, numbers({1, 0}), numbers({1, 0}));
-    expect(
-        "The keys", head.keys[0], {{1, 0}, {0.5403, 0.8415}},
-        {{Matrix{{1, 0}, {1, 0}}, "the keys are not turned by their positions"},
-         {Matrix{{1, 0}, {-0.4161, 0.9093}}, "the keys are turned twice, so use RoPE's `inner`"}});
+    expect("The keys", head.keys[0], {{1, 0}, {0.5403, 0.8415}},
+           {{Matrix{{1, 0}, {1, 0}}, "the keys are not turned by their positions"},
+            {Matrix{{1, 0}, {-0.4161, 0.9093}},
+             "the keys are turned twice. Turn only the new ones, before the cache gets them"}});
     expect("The query", head.queries, numbers({0.5403, 0.8415}));
     expect("The values", head.values[0], {{1, 0}, {1, 0}});
 }

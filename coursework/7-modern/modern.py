@@ -43,29 +43,29 @@ SHARED = Function(
 GROUPS = Function(
     "ops/grouped_attention.cpp",
     "attend_groups",
-    """Call check_groups. Then run attend_as_head for each head of Q, on that head's columns of Q
+    """Call check_groups. Then run attend for each head of Q, on that head's columns of Q
     and on the columns of K and V that it shares; scope.group is the size of a group. Return every
-    head's weights, and their results side by side.""",
+    head's weights, and their results side by side. If scope.bias is set, run attend_with_bias in
+    its place, with the head's offset_bias.""",
 )
 APPEND = Function(
-    "decode/key_values.cpp",
+    "layers/key_values.cpp",
     "KeyValueCache::append",
     """Hypothesis i has the rows newest_[i] of `newest`. Copy them into past.mutable_value(), as the
     last of its rows places_[i], whose count already includes them.""",
 )
-PLUG = Function(
-    "decode/key_values.cpp",
-    "KeyValueCache::plug_into",
-    """Keep a copy of `attention`, clear the original's probe_site with = {}, and make its mechanism
-    a lambda. That appends k to stores_[2 * layer] and v to the next store, and then returns what
-    the copy's run_heads makes of the two whole stores. Get that to work first. Then RoPE: if
-    attention.mechanism.target<RotatedAttention>() is not null, give the copy that object's `inner`
-    as its mechanism. In the lambda, turn q and k with rotate_pairs before you append, by the rows
-    positions_ of its `waves`, and point scope.turned_by at the whole table of waves.""",
+RUN_HEADS = Function(
+    "layers/multi_head_attention.cpp",
+    "MultiHeadAttention::run_heads",
+    """There are three optional steps. If positions.rope is set, rotate q and k with rotate_pairs,
+    by the angles_at the query_positions. If the scope has a cache, extend it, and go on with the
+    keys and values that it returns. If positions.bias is set, put it into the scope, scaled by its
+    gain. Then set scope.group, call the mechanism, and return what detail::show_heads makes of its
+    result.""",
 )
 
 ACTIVATION = Function("layers/feed_forward.cpp", "activation_of")
-ADVANCE = Function("decode/key_values.cpp", "KeyValueCache::advance")
+POSITIONS = Function("ops/packed_attention.cpp", "query_positions")
 SHARE = Function("ops/gelu.cpp", "exact_share")
 
 EQUATION = "28-modern-block/README.md#the-equation"
@@ -108,10 +108,10 @@ STUBS = [
         "cache",
         10,
         CACHE,
-        [PLUG],
+        [RUN_HEADS],
         uses=["append"],
         mistakes=[
-            Fault("keys-unturned-in-cache", PLUG, "k = rotate_pairs(k, angles);", "", "keys")
+            Fault("keys-unturned-in-cache", RUN_HEADS, "k = rotate_pairs(k, sin_cos);", "", "keys")
         ],
     ),
 ]
@@ -119,9 +119,9 @@ STUBS = [
 BUGS = [
     Fault(
         "positions-restart",
-        ADVANCE,
-        "parents[i].count + j",
-        "j",
+        POSITIONS,
+        "keys - count + i",
+        "i",
         "A model reads its prompt well, and loses its sense of order as soon as it writes.",
     ),
     Fault(

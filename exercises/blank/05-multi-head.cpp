@@ -5,10 +5,14 @@
 // that hints name are under src/clearhead. To start again, delete this file.
 
 #include <numbers>
+#include <tuple>
 
 #include "clearhead/layers/head_probes.hpp"
+#include "clearhead/layers/key_values.hpp"
 #include "clearhead/layers/multi_head_attention.hpp"
 #include "clearhead/ops/heads.hpp"
+#include "clearhead/ops/rotary.hpp"
+#include "clearhead/ops/scale.hpp"
 #include "clearhead/tensor/error.hpp"
 
 namespace clearhead {

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "clearhead/decode/beam.hpp"
 #include "clearhead/ops/softmax.hpp"

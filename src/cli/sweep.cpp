@@ -69,7 +69,7 @@ Sweep choose_sweep(const SweepOptions& options) {
             .edition = data.edition};
 }
 
-void report(const SweepOptions& options, const std::vector<SweepResult>& results) {
+void report_sweep(const SweepOptions& options, const std::vector<SweepResult>& results) {
     fmt::print("{}", format_table(sweep_table(results)));
     tell("results.csv, results.md and curves.svg are in {}", options.out);
     std::vector<std::string> failures;
@@ -97,7 +97,7 @@ void run_sweep_command(const SweepOptions& options) {
     const auto save = [&](const std::vector<SweepResult>& now) { save_sweep_report(sweep, now); };
     const std::vector<SweepResult> results = run_sweep(sweep, save);
     save(results);  // even if it was stopped before its first run
-    report(options, results);
+    report_sweep(options, results);
 }
 
 }  // namespace

@@ -3,7 +3,6 @@
 #include <cmath>
 #include <limits>
 
-#include "12-backpropagation/finite_differences.hpp"
 #include "12-backpropagation/softmax_rules.hpp"
 #include "clearhead/ops/add.hpp"
 #include "clearhead/ops/attention.hpp"
@@ -13,6 +12,7 @@
 #include "clearhead/ops/loss.hpp"
 #include "clearhead/ops/relu.hpp"
 #include "clearhead/ops/softmax.hpp"
+#include "clearhead/train/gradient_check.hpp"
 #include "support/support.hpp"
 
 using namespace clearhead;

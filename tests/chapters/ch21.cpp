@@ -63,11 +63,19 @@ Real distance(const Matrix& a, const Matrix& b) {
     return std::sqrt(row_dot(gap, gap));
 }
 
+/// Self-attention under a scheme, whose learned bias alone is entered in `parameters`.
+MultiHeadAttention layer_with(const Parameters& parameters, PositionScheme scheme,
+                              const LayerShape& sizes, Size max_length) {
+    MultiHeadAttention layer(Parameters(), sizes);
+    layer.positions = attention_positions(parameters, scheme, sizes, max_length);
+    return layer;
+}
+
 /// Head 0's weights on three tokens whose queries and keys are all zero.
-Matrix weights_of(const AttentionMechanism& mechanism, Size heads, const Mask& mask) {
+Matrix weights_of(const MultiHeadAttention& layer, const Mask& mask) {
     AttentionLog log;
-    const Tensor nothing(zeros(3, heads));
-    mechanism(nothing, nothing, nothing, heads, {{{0, 3}}, {{0, 3}}, mask, &log});
+    const Tensor nothing(zeros(3, layer.heads));
+    layer.run_heads(nothing, nothing, nothing, {{{0, 3}}, {{0, 3}}, mask, &log});
     return log.at(0).at(0);
 }
 
@@ -112,14 +120,14 @@ TEST_CASE("a relative bias, by hand", "[ch21]") {
     // The model format fixes the bias at 16 times the weight, so these weights give the biases
     // 2, 0 and −1 to the offsets −1, 0 and 1. Row 1 is (e², 1, 1/e) / 8.7569.
     const Parameters parameters;
-    const AttentionMechanism mechanism =
-        self_attention_for(parameters, PositionScheme::relative, {.d_model = 1, .heads = 1}, 3);
+    const MultiHeadAttention layer =
+        layer_with(parameters, PositionScheme::relative, {.d_model = 1, .heads = 1}, 3);
     Tensor weight = parameters.find("relative_bias");
     CHECK(weight.value() == zeros(1, 33));
     weight.mutable_value()(0, 15) = 2.0F / 16;
     weight.mutable_value()(0, 17) = -1.0F / 16;
-    check_close(pick_rows(weights_of(mechanism, 1, Mask::none()), {1}),
-                {{0.8438F, 0.1142F, 0.0420F}}, 1e-4);
+    check_close(pick_rows(weights_of(layer, Mask::none()), {1}), {{0.8438F, 0.1142F, 0.0420F}},
+                1e-4);
 }
 
 TEST_CASE("ALiBi's slopes and weights, by hand", "[ch21]") {
@@ -131,9 +139,9 @@ TEST_CASE("ALiBi's slopes and weights, by hand", "[ch21]") {
     CHECK(alibi_table(6, 1)(0, 0) == Approx(-0.39685));  // 2^(−8/6); the authors' code has 1/4
 
     // Row 2 is (1/e, 1/√e, 1) / 1.9744.
-    const AttentionMechanism mechanism =
-        self_attention_for(Parameters(), PositionScheme::alibi, {.d_model = 8, .heads = 8}, 3);
-    check_close(weights_of(mechanism, 8, Mask::causal()),
+    const MultiHeadAttention layer =
+        layer_with(Parameters(), PositionScheme::alibi, {.d_model = 8, .heads = 8}, 3);
+    check_close(weights_of(layer, Mask::causal()),
                 {{1, 0, 0}, {0.3775F, 0.6225F, 0}, {0.1863F, 0.3072F, 0.5065F}}, 1e-4);
 }
 
@@ -154,8 +162,7 @@ TEST_CASE("inside attention, only the offset between two tokens counts", "[ch21]
     const std::string name = GENERATE("relative", "rope", "alibi");
     CAPTURE(name);
     const Parameters parameters;
-    const AttentionMechanism mechanism =
-        self_attention_for(parameters, scheme_called(name), shape, 40);
+    const MultiHeadAttention layer = layer_with(parameters, scheme_called(name), shape, 40);
     stir(parameters);
     const auto same_everywhere = [&] {
         return Tensor(repeat_row(random_normal(1, 16, 1, parameters.random()), 40));
@@ -164,7 +171,7 @@ TEST_CASE("inside attention, only the offset between two tokens counts", "[ch21]
     const Tensor k = same_everywhere();
     const Tensor v = same_everywhere();
     AttentionLog log;
-    const Tensor z = mechanism(q, k, v, 2, {{{0, 40}}, {{0, 40}}, Mask::none(), &log});
+    const Tensor z = layer.run_heads(q, k, v, {{{0, 40}}, {{0, 40}}, Mask::none(), &log});
     check_close(z.value(), v.value());  // no position gets into the values
 
     for (const Matrix& weights : log.at(0)) {
@@ -305,7 +312,8 @@ TEST_CASE("shapes that a scheme cannot serve are refused", "[ch21]") {
     CHECK_THROWS_WITH(offset_bias(zeros(1, 4), 0, 2, 2), ContainsSubstring("2 * reach + 1"));
     CHECK_THROWS_WITH(offset_bias(zeros(1, 3), 0, 3, 2), ContainsSubstring("3 queries"));
     const Tensor x(zeros(3, 2));
-    CHECK_THROWS_WITH(rotary_attention(x, x, x, 1, one_sentence(3, 3), sinusoids(2, 2)),
+    CHECK_THROWS_WITH(layer_with(Parameters(), PositionScheme::rope, {.d_model = 2, .heads = 1}, 2)
+                          .run_heads(x, x, x, one_sentence(3, 3)),
                       ContainsSubstring("more than 2 tokens"));
 }
 

@@ -3,8 +3,8 @@
 #include "25-transfer/two_weights.hpp"
 #include "clearhead/formats/text_files.hpp"
 #include "clearhead/models/transformer.hpp"
-#include "clearhead/runs/freeze.hpp"
 #include "clearhead/text/lines.hpp"
+#include "clearhead/train/freeze.hpp"
 #include "clearhead/train/gradients.hpp"
 #include "clearhead/train/trainer.hpp"
 #include "support/small_data.hpp"
@@ -43,15 +43,15 @@ TEST_CASE("a part is matched by whole names", "[ch25]") {
     CHECK(belongs_to("decoder.1.feed_forward.expand.bias", "bias"));
     CHECK_FALSE(belongs_to("decoder.10.feed_forward.expand.bias", "decoder.1"));
     CHECK_FALSE(belongs_to("decoder.1.feed_forward_norm.gain", "feed_forward"));
-    CHECK_THROWS_WITH(PartlyFrozen(Transformer(small), "coder"),
+    CHECK_THROWS_WITH(without(Transformer(small).parameters(), "coder"),
                       ContainsSubstring("'coder'") && ContainsSubstring("encoder.1"));
 }
 
 TEST_CASE("gradients pass through frozen layers, and only the others are clipped", "[ch25]") {
     Transformer model(small);
     const Gradients all = batch_gradients(model, pairs, {0, 1}).gradients;
-    PartlyFrozen learner(model, "decoder,embedding");
-    const Gradients some = batch_gradients(learner, pairs, {0, 1}).gradients;
+    const Parameters learning = without(model.parameters(), "decoder,embedding");
+    const Gradients some = batch_gradients(model, pairs, {0, 1}, {.learning = learning}).gradients;
 
     Size next = 0;
     double squares = 0;
@@ -63,19 +63,19 @@ TEST_CASE("gradients pass through frozen layers, and only the others are clipped
     }
     CHECK(next == some.size());
     const TrainingState state =
-        train(learner, {pairs}, {.steps = 1, .dropout = 0, .smoothing = 0, .threads = 1},
-              {.quiet = true});
+        train(model, {pairs}, {.steps = 1, .dropout = 0, .smoothing = 0, .threads = 1},
+              {.quiet = true, .learning = learning});
     CHECK(state.metrics[0].gradient_norm == Approx(std::sqrt(squares)).epsilon(1e-4));
 }
 
 TEST_CASE("weight decay and averaging leave frozen weights alone", "[ch25]") {
     const Transformer before(small);
     const Transformer model(small);  // the same seed gives the same weights
-    PartlyFrozen learner(model, "encoder");
+    const Parameters learning = without(model.parameters(), "encoder");
     train(
-        learner, {pairs},
+        model, {pairs},
         {.steps = 4, .adam = {.weight_decay = 0.5}, .average = 3, .average_every = 1, .threads = 1},
-        {.quiet = true});
+        {.quiet = true, .learning = learning});
     for (const auto& [name, tensor] : model.parameters().all()) {
         if (name.starts_with("encoder.")) {
             check_close(tensor.value(), before.parameters().find(name).value(), 0);

@@ -79,8 +79,9 @@ TEST_CASE("training an adapter leaves the model's own weights, until it is merge
         check_close(logits_of(model), before, 0);
 
         const TrainingState state =
-            train(adapter, {{{{}, {5, 9, 20, end_id}}}},
-                  {.steps = 40, .learning_rate = 0.03, .warmup = 1, .dropout = 0}, {.quiet = true});
+            train(model.model(), {{{{}, {5, 9, 20, end_id}}}},
+                  {.steps = 40, .learning_rate = 0.03, .warmup = 1, .dropout = 0},
+                  {.quiet = true, .learning = adapter.parameters()});
         CHECK(state.metrics.back().loss < state.metrics.front().loss / 2);
         CHECK(weights_fingerprint(model.model()) == weights);
         learned = logits_of(model);

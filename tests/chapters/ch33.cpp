@@ -23,7 +23,7 @@ struct Inputs {
           scope{
               .queries = {{0, 7}, {7, 3}}, .keys = {{0, 7}, {7, 5}}, .mask = mask, .group = group} {
         if (biased) {
-            scope.biases = std::make_shared<ScoreBiases>(ScoreBiases{{{"relative", table}}});
+            scope.bias = table;
         }
     }
 

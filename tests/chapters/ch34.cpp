@@ -109,7 +109,8 @@ TEST_CASE("R-Drop adds its weight times the disagreement, however the batch is c
     const Transformer model(small_model());
     const Examples examples = uneven_pairs(6);
     const Batch batch = all_of(examples);
-    CHECK(r_drop_gradients(model, examples, batch, {}, 3).loss ==  // without dropout, both agree
+    CHECK(batch_gradients(model, examples, batch, {.objective = r_drop(3)})
+              .loss ==  // without dropout, both agree
           Approx(batch_gradients(model, examples, batch).loss).margin(1e-5));
 
     const auto& [source, target] = examples[0];
@@ -127,13 +128,16 @@ TEST_CASE("R-Drop adds its weight times the disagreement, however the batch is c
             expected += 3 * (std::exp(log_p(i, j)) - std::exp(log_q(i, j))) * gap / 2;
         }
     }
-    const BatchResult one = r_drop_gradients(model, examples, {0}, {.dropout = 0.3, .key = 7}, 3);
+    const BatchResult one =
+        batch_gradients(model, examples, {0}, {.dropout = 0.3, .key = 7, .objective = r_drop(3)});
     CHECK(one.loss == Approx(expected / 4).margin(1e-4));
     CHECK(one.tokens == 4);
 
-    const BatchResult whole = r_drop_gradients(model, examples, batch, {.dropout = 0.3}, 1);
-    const BatchResult cut = r_drop_gradients(
-        model, examples, batch, {.dropout = 0.3, .threads = 2, .micro_batch_tokens = 4}, 1);
+    const BatchResult whole =
+        batch_gradients(model, examples, batch, {.dropout = 0.3, .objective = r_drop(1)});
+    const BatchResult cut = batch_gradients(
+        model, examples, batch,
+        {.dropout = 0.3, .threads = 2, .micro_batch_tokens = 4, .objective = r_drop(1)});
     for (Size i = 0; i < whole.gradients.size(); ++i) {
         check_close(cut.gradients[i], whole.gradients[i]);
     }

@@ -11,7 +11,7 @@ from pinning import ARCHIVE
 class Pinned(WithScratch):
     def test_a_change_to_the_questions_leaves_a_class_as_it_was(self):
         project, folder = self.scratch / "project", self.scratch / "set"
-        left_out = shutil.ignore_patterns("build*", ".git", "runs", "multi30k")
+        left_out = shutil.ignore_patterns("build", ".git", "runs", "multi30k")
         shutil.copytree(ROOT, project, ignore=left_out)
 
         def key_for(roster):

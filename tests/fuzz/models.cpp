@@ -71,7 +71,7 @@ bool read_as_checkpoint(const std::string& bytes) {
     return accepts([&] {
         load_checkpoint("input", model, state, identity);
         promise(state.metrics.size() == state.step(), "each step has its metrics");
-        state.adam.step(zeros_like(model.parameters()), 0.1, 1);
+        state.optimiser->step(zeros_like(model.parameters()), 0.1, 1);
     });
 }
 
@@ -113,7 +113,7 @@ std::string tensors_file(Precision precision) {
 std::string checkpoint_file() {
     const TwoWeights model;
     TrainingState state(model, {});
-    state.adam.step(zeros_like(model.parameters()), 0.1, 1);
+    state.optimiser->step(zeros_like(model.parameters()), 0.1, 1);
     state.average = {.count = 1, .sums = zeros_like(model.parameters())};
     state.metrics = {{.step = 1, .epoch = 1, .tokens = 5}};
     state.total_steps = 2;

@@ -5,7 +5,6 @@
 #include <type_traits>
 #include <vector>
 
-#include "12-backpropagation/finite_differences.hpp"
 #include "12-backpropagation/softmax_rules.hpp"
 #include "clearhead/layers/performer.hpp"
 #include "clearhead/layers/probe.hpp"
@@ -14,7 +13,6 @@
 #include "clearhead/models/lora.hpp"
 #include "clearhead/models/transformer.hpp"
 #include "clearhead/ops/add.hpp"
-#include "clearhead/ops/biased_attention.hpp"
 #include "clearhead/ops/disagreement.hpp"
 #include "clearhead/ops/embed.hpp"
 #include "clearhead/ops/gate.hpp"
@@ -31,6 +29,7 @@
 #include "clearhead/ops/softmax.hpp"
 #include "clearhead/ops/tiled_attention.hpp"
 #include "clearhead/ops/unembed.hpp"
+#include "clearhead/train/gradient_check.hpp"
 #include "support/catch.hpp"
 
 using namespace clearhead;
@@ -255,16 +254,15 @@ TEST_CASE("the gradients of scaling and of turning pairs", "[ch21]") {
     check_gradients([&] { return rotate_pairs(x, sinusoids(3, 4)) + x; }, {x});
 }
 
-TEST_CASE("the gradients of attention with a bias and with rotation", "[ch21]") {
+TEST_CASE("the gradients of attention with a bias", "[ch21]") {
     const Mask mask = GENERATE(Mask::none(), Mask::causal(), Mask::padding(2));
     const Tensor q = random_tensor(6, 8, 1);
     const Tensor k = random_tensor(8, 8, 2);
     const Tensor v = random_tensor(8, 6, 3);
     const Tensor table = random_tensor(2, 5, 4);  // offsets beyond 2 share its outer columns
-    const Scope scope{.queries = {{0, 5}, {5, 1}}, .keys = {{0, 5}, {5, 3}}, .mask = mask};
-    check_gradients([&] { return biased_attention(q, k, v, 2, scope, table); }, {q, k, v, table});
-    check_gradients([&] { return rotary_attention(q, k, v, 2, scope, sinusoids(5, 4)); },
-                    {q, k, v});
+    const Scope scope{
+        .queries = {{0, 5}, {5, 1}}, .keys = {{0, 5}, {5, 3}}, .mask = mask, .bias = table};
+    check_gradients([&] { return packed_attention(q, k, v, 2, scope); }, {q, k, v, table});
 }
 
 TEST_CASE("the gradient of every kind of model under every position scheme", "[ch21]") {
@@ -393,7 +391,28 @@ TEST_CASE("the gradient of an adapter, through a model that is frozen", "[ch32]"
                             .encoder_layers = 1,
                             .decoder_layers = 1,
                             .layer = {.d_model = 4, .heads = 2, .d_ff = 3}});
-    check_weights(LowRankAdapter(base, 2), Sentences(std::vector<Ids>{{4, 5, 4}, {6, end_id}}));
+    const LowRankAdapter adapter(base, 2);
+    Random random(1);
+    for (Parameter weight : adapter.parameters().all()) {  // B starts at 0
+        weight.tensor.assign(
+            random_normal(weight.tensor.rows(), weight.tensor.columns(), 0.3, random));
+    }
+    CHECK_NOTHROW(require_right_gradients(
+        [&] {
+            return base.logits(Ids{4, 5, 4}, Ids{6, end_id});
+        },
+        adapter.parameters()));
+}
+
+TEST_CASE("the library's checker finds a rule that is out by a part in ten thousand", "[ch12]") {
+    const Parameters parameters;
+    const Tensor w = parameters.add("w", random_tensor(2, 3, 1).value());
+    const auto doubled = [&](Real slope) -> Forward {
+        return [&, slope] { return taped(2 * w.value(), scaled_backward, w, slope); };
+    };
+    CHECK_NOTHROW(require_right_gradients(doubled(2), parameters));
+    CHECK_THROWS_WITH(require_right_gradients(doubled(2.0002), parameters),
+                      ContainsSubstring("the gradient of w"));
 }
 
 TEST_CASE("the gradient of whole models that attend in tiles", "[ch33]") {

@@ -94,3 +94,14 @@ TEST_CASE("every search starts and ends with the model's own tokens", "[cache]")
         check_close(model.logits(Ids{}, Ids{4, 5}).value(), model.predict(Ids{6, 4}).value(), 0);
     }
 }
+
+TEST_CASE("a beam ends at any of a model's end tokens", "[cache]") {
+    const DecoderOnly model({.vocabulary = 8,
+                             .classes = 8,
+                             .layers = 1,
+                             .layer = {.d_model = 8, .d_ff = 8},
+                             .ids = {.other_ends = {7}}});
+    model.parameters().find("generator.bias").mutable_value()(0, 7) = 100;
+    CachedPredictor predictor(model, {{4}});
+    CHECK(beam_search(predictor, {3}, {.width = 2})[0][0].tokens == Ids{end_id});
+}

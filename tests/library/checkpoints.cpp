@@ -4,7 +4,7 @@
 #include "clearhead/models/transformer.hpp"
 #include "clearhead/ops/scale.hpp"
 #include "clearhead/runs/checkpoint.hpp"
-#include "clearhead/runs/freeze.hpp"
+#include "clearhead/train/freeze.hpp"
 #include "support/support.hpp"
 
 using namespace clearhead;
@@ -123,7 +123,7 @@ TEST_CASE("another optimiser's memory is saved and resumed", "[checkpoints]") {
     TrainingState with_adam(model, bare(4));
     CHECK_THROWS_WITH(load_checkpoint(folder / "c", model, with_adam, {}),
                       ContainsSubstring("has no adam.m."));
-    TrainingState state(model, bare(4), momentum);
+    TrainingState state(model, bare(4), {.optimiser = momentum});
     load_checkpoint(folder / "c", model, state, {});
     continue_training(model, {ten_examples()}, bare(4), state, hooks);
     test::check_close(model.source_embedding.table.value(), unbroken.source_embedding.table.value(),
@@ -142,7 +142,8 @@ TEST_CASE("weight decay goes by a weight's role, and not by its shape", "[checkp
 TEST_CASE("no gradient is worked out for a frozen weight", "[checkpoints]") {
     const Transformer model(copy_model());
     Tape tape;
-    for (const Parameter& weight : PartlyFrozen(model, "embedding,w_q").frozen_weights()) {
+    for (const Parameter& weight :
+         frozen_weights(model.parameters(), without(model.parameters(), "embedding,w_q"))) {
         tape.freeze(weight.tensor);
     }
     tape.backward(tape.record([&] {

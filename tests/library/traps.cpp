@@ -75,7 +75,9 @@ TEST_CASE("a clone starts out the same, and then goes its own way", "[traps]") {
     const Matrix before = logits(model);
     const Transformer twin = model.clone();
     check_close(logits(twin), before, 0);
-    twin.parameters().find("encoder.relative_bias").mutable_value()(0, relative_reach) = 1;
+    twin.parameters()
+        .find("encoder.relative_bias")
+        .mutable_value()(0, LayerShape{}.relative_reach) = 1;
     check_close(logits(model), before, 0);
     CHECK((logits(twin) != before));
 }

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
+#include <utility>
 
 #include "clearhead/ops/softmax.hpp"
 #include "clearhead/tensor/error.hpp"
@@ -56,15 +57,26 @@ std::vector<Candidate> best_candidates(const Beam& beam, const Matrix& log_p, Si
     return best;
 }
 
+/// Some published models have several end tokens. The first then stands for the likeliest of them.
+Matrix with_one_end(Matrix log_p, const SpecialIds& special) {
+    for (const TokenId other : special.other_ends) {
+        for (Size i = 0; std::max(other, special.end) < columns(log_p) && i < rows(log_p); ++i) {
+            const Real theirs = std::exchange(log_p(i, other), -INFINITY);
+            log_p(i, special.end) = std::max(theirs, log_p(i, special.end));
+        }
+    }
+    return log_p;
+}
+
 /// Grows the beam by one token, and appends to `next` what the predictor must be asked about.
-void advance(Beam& beam, const Matrix& log_p, Size width, Size limit, const SpecialIds& special,
+void advance(Beam& beam, const Matrix& log_p, Size width, Size limit, TokenId end,
              std::vector<Extension>& next) {
     std::vector<Hypothesis> growing;
     const Size first_row = next.size();
     for (const Candidate& chosen : best_candidates(beam, log_p, width - beam.finished.size())) {
         Hypothesis longer{beam.growing[chosen.hypothesis].tokens, chosen.log_probability};
         longer.tokens.push_back(chosen.token);
-        if (special.is_end(chosen.token) || longer.tokens.size() >= limit) {
+        if (chosen.token == end || longer.tokens.size() >= limit) {
             beam.finished.push_back(std::move(longer));  // it keeps its place, and stops growing
         } else {
             next.push_back({beam.first_row + chosen.hypothesis, chosen.token});
@@ -91,10 +103,10 @@ std::vector<std::vector<Hypothesis>> beam_search(Predictor& predictor,
     }
     const SpecialIds special = predictor.special_ids();
     for (auto next = starts(limits.size(), special.start); !next.empty();) {
-        const Matrix log_p = log_softmax_rows(predictor.extend(next));
+        const Matrix log_p = with_one_end(log_softmax_rows(predictor.extend(next)), special);
         next.clear();
         for (Size s = 0; s < beams.size(); ++s) {
-            advance(beams[s], log_p, settings.width, limits[s], special, next);
+            advance(beams[s], log_p, settings.width, limits[s], special.end, next);
         }
     }
 

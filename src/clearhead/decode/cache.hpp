@@ -4,8 +4,8 @@
 
 #include <vector>
 
-#include "clearhead/decode/key_values.hpp"
 #include "clearhead/decode/predictor.hpp"
+#include "clearhead/layers/key_values.hpp"
 #include "clearhead/models/decoder_only.hpp"
 
 namespace clearhead {
@@ -26,15 +26,16 @@ class CachedPredictor : public Predictor {
   private:
     Tensor run(const Transformer& model, const Sentences& input);
     Tensor run(const Stack& stack, const Sentences& input);
-    Scope source_scope() const;
+    Scope source_scope();
 
     const Transformer* translator_ = nullptr;  // one of these two is set
     const Stack* stack_ = nullptr;
     SpecialIds ids_;
     KeyValueCache past_;
-    std::vector<Ids> prompts_;  // for each hypothesis, what it has yet to read
-    Packing sources_;           // and its rows of the memory
-    std::vector<MultiHeadAttention> cross_attentions_;  // which remember their keys and values
+    std::vector<Ids> prompts_;    // for each hypothesis, what it has yet to read
+    KeyValueCache source_{0, 0};  // the cross-attentions' keys and values,
+    Packing sources_;             // and each hypothesis's rows of them
+    Tensor unread_{Matrix()};     // the rows of the memory that are not in that cache yet
 };
 
 }  // namespace clearhead

@@ -8,24 +8,21 @@
 
 namespace clearhead {
 
-SlidingPredictor::SlidingPredictor(const DecoderOnly& model, Ids prompt, Size pinned, Size tokens,
-                                   Notice notice)
+SlidingPredictor::SlidingPredictor(const DecoderOnly& model, const Ids& prompt, Size pinned,
+                                   Size tokens, Notice notice)
     : model_(model),
-      ids_(model.special_ids()),
       pinned_(pinned),
       tokens_left_(tokens),
-      notice_(std::move(notice)) {
+      notice_(std::move(notice)),
+      texts_{prompt} {
     require(!prompt.empty() && pinned < model.config().max_length,
             "a prompt needs a token, and room after those that are pinned");
-    ids_.start = prompt.back();
-    prompt.pop_back();
-    texts_ = {prompt};
 }
 
 Matrix SlidingPredictor::extend(const std::vector<Extension>& extensions) {
     tokens_left_ -= std::min<Size>(tokens_left_, 1);
     texts_ = inherit(texts_, extensions);
-    for (Size i = 0; i < extensions.size(); ++i) {
+    for (Size i = 0; cached_ && i < extensions.size(); ++i) {  // the prompt needs no start token
         texts_[i].push_back(extensions[i].token);
     }
     if (texts_.at(0).size() > model_.config().max_length) {

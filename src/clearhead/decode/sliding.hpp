@@ -17,20 +17,19 @@ class SlidingPredictor : public Predictor {
     /// Is told how many tokens have just been forgotten.
     using Notice = std::function<void(Size dropped)>;
 
-    /// The prompt's first `pinned` tokens are never dropped. At most `tokens` will be asked for.
-    SlidingPredictor(const DecoderOnly& model, Ids prompt, Size pinned, Size tokens,
+    /// The prompt is whole, with any start token. Its first `pinned` tokens are never dropped. At
+    /// most `tokens` will be asked for.
+    SlidingPredictor(const DecoderOnly& model, const Ids& prompt, Size pinned, Size tokens,
                      Notice notice = {});
 
     Matrix extend(const std::vector<Extension>& extensions) override;
-    /// A search begins by appending a start token, so ours is the prompt's last token.
-    SpecialIds special_ids() const override { return ids_; }
+    SpecialIds special_ids() const override { return model_.special_ids(); }
 
   private:
     void forget();
     Matrix read_again();
 
     const DecoderOnly& model_;
-    SpecialIds ids_;
     Size pinned_;
     Size tokens_left_;
     Notice notice_;

@@ -5,7 +5,6 @@
 #include <utility>
 #include <vector>
 
-#include "clearhead/layers/mechanisms.hpp"
 #include "clearhead/models/choices.hpp"
 #include "clearhead/models/settings.hpp"
 #include "clearhead/tensor/block.hpp"
@@ -69,14 +68,16 @@ void add_norm(TensorFile& file, const std::string& prefix, const std::optional<L
 }
 
 void add_attention(TensorFile& file, const std::string& prefix, const MultiHeadAttention& layer) {
-    require(same_mechanism(layer.mechanism, packed_attention),
+    require(layer.mechanism.settings == AttentionMechanism::exact && !layer.positions.rope &&
+                !layer.positions.bias,
             "cannot export a model whose attention mechanism has been replaced: "
             "torch.nn.Transformer has only softmax attention");
     add_linear(file, prefix + "in_proj_", {layer.w_q, layer.w_k, layer.w_v});
     add_linear(file, prefix + "out_proj.", {layer.w_o});
 }
 
-void add_feed_forward(TensorFile& file, const std::string& prefix, const FeedForward& layer) {
+void add_feed_forward(TensorFile& file, const std::string& prefix, const AnyFeedForward& layer) {
+    require(!layer.own, "cannot export a feed-forward sub-layer of your own");
     add_linear(file, prefix + "linear1.", {layer.expand});
     add_linear(file, prefix + "linear2.", {layer.contract});
 }

@@ -18,7 +18,7 @@ using Half = xtl::half_float;
 
 constexpr const char* metadata_key = "__metadata__";
 // Ours, among the metadata. The format has no checksum, so a flipped bit would pass unnoticed.
-constexpr const char* checksum_key = "crc32";
+constexpr const char* crc_key = "crc32";
 
 /// Enough for the numbers and for any usual header.
 Size most_bytes(const TensorFile& file) {
@@ -56,7 +56,7 @@ void write_safetensors(const Path& path, const TensorFile& file, Precision preci
                         {"shape", shape},
                         {"data_offsets", json::array({begin, data.size()})}};
     }
-    header[metadata_key][checksum_key] = std::to_string(detail::crc_32(data));
+    header[metadata_key][crc_key] = std::to_string(detail::crc_32(data));
 
     std::string text = header.dump();
     text.append((8 - text.size() % 8) % 8, ' ');  // readers like the numbers to be aligned
@@ -79,7 +79,7 @@ TensorFile read_safetensors(const Path& path) {
         file.tensors[tensor.name] =
             reader.read(tensor, [&](std::string_view bytes) { crc = detail::crc_32(bytes, crc); });
     }
-    if (const auto stored = file.metadata.extract(checksum_key)) {
+    if (const auto stored = file.metadata.extract(crc_key)) {
         require(stored.mapped() == std::to_string(crc),
                 "{} is damaged: its numbers do not match their checksum", path.string());
     }

@@ -32,7 +32,7 @@ struct DecoderLayer {
     Residual around_self_attention;      ///< Its residual connection.
     MultiHeadAttention cross_attention;  ///< Projects its own keys and values from the memory.
     Residual around_cross_attention;     ///< Its residual connection.
-    FeedForward feed_forward;            ///< Works on each token.
+    AnyFeedForward feed_forward;         ///< Works on each token.
     Residual around_feed_forward;        ///< Its residual connection.
 };
 

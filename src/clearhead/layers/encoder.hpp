@@ -18,7 +18,7 @@ struct EncoderLayer {
 
     MultiHeadAttention self_attention;  ///< Moves information between tokens.
     Residual around_self_attention;     ///< Its residual connection.
-    FeedForward feed_forward;           ///< Works on each token.
+    AnyFeedForward feed_forward;        ///< Works on each token.
     Residual around_feed_forward;       ///< Its residual connection.
 };
 

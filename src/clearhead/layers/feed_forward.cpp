@@ -28,4 +28,9 @@ FeedForward::FeedForward(const Parameters& parameters, const LayerShape& shape)
       contract(parameters.with_biases(shape.biases) / "contract", shape.d_ff, shape.d_model),
       activation(activation_of(shape)) {}
 
+AnyFeedForward::AnyFeedForward(const Parameters& parameters, const LayerShape& shape)
+    : FeedForward(shape.feed_forward != nullptr ? FeedForward(Parameters(), 1, 0)
+                                                : FeedForward(parameters, shape)),
+      own(shape.feed_forward != nullptr ? shape.feed_forward(parameters, shape) : nullptr) {}
+
 }  // namespace clearhead

@@ -2,6 +2,8 @@
 /// The network that works on each token by itself.
 #pragma once
 
+#include <utility>
+
 #include "clearhead/layers/linear.hpp"
 #include "clearhead/layers/shape.hpp"
 #include "clearhead/ops/relu.hpp"
@@ -23,6 +25,19 @@ struct FeedForward {
 
     /// The network that a layer of this shape has. If it is gated, W₁ is twice as wide.
     FeedForward(const Parameters& parameters, const LayerShape& shape);
+};
+
+/// A layer's FeedForward, or the sub-layer that its shape puts in that place.
+struct AnyFeedForward : FeedForward {
+    AnyFeedForward(const Parameters& parameters, const LayerShape& shape);
+
+    /// An ordinary network.
+    AnyFeedForward(FeedForward usual) : FeedForward(std::move(usual)) {}  // NOLINT: implicit
+
+    /// From [tokens, d_model] to [tokens, d_model].
+    Tensor operator()(const Tensor& x) const { return own ? own(x) : FeedForward::operator()(x); }
+
+    Sublayer own;  ///< If it is set, `expand` and `contract` are empty, and no part of the model.
 };
 
 /// The function that a layer of this shape has between the two halves of its network.

@@ -28,7 +28,7 @@ Tensor weights_of(const MultiHeadAttention& layer, const Tensor& q, const Tensor
     }
     Scope alone = one_sentence(scope.queries[s].count, keys, scope.mask);
     alone.group = scope.group;
-    alone.turned_by = scope.turned_by;
+    alone.bias = scope.bias;
     return layer.mechanism(cut_out(q, scope.queries[s], {0, q.columns()}),
                            cut_out(k, scope.keys[s], {0, k.columns()}),
                            Tensor(std::move(identities), TensorRole::constant), layer.heads, alone);

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "clearhead/ops/linear.hpp"
+#include "clearhead/ops/low_rank.hpp"
 
 namespace clearhead {
 
@@ -14,11 +15,18 @@ Linear::Linear(const Parameters& parameters, Size in, Size out, double gain)
     : weight(parameters.add("weight", xavier_uniform(in, out, parameters.random(), gain),
                             TensorRole::matrix)),
       bias(parameters.add("bias", zeros(1, out), TensorRole::bias)),
-      probe_site(parameters, parameters.prefix(), {"input", "output"}) {}
+      update(std::make_shared<std::optional<LowRankUpdate>>()),
+      probe_site(parameters, parameters.prefix(), {"input", "output"}) {
+    parameters.updates().emplace(parameters.prefix() + "weight", update);
+}
 
 Tensor Linear::operator()(const Tensor& x) const {
     const Tensor input = probe_site.show("input", x);
-    return probe_site.show("output", linear(input, weight, bias), input);
+    Tensor y = linear(input, weight, bias);
+    if (const std::optional<LowRankUpdate>& lora = *update) {
+        y = add_low_rank(y, input, lora->a, lora->b);
+    }
+    return probe_site.show("output", y, input);
 }
 
 }  // namespace clearhead

@@ -22,7 +22,8 @@ struct Linear {
     Tensor weight;  ///< [in, out]
     Tensor bias;    ///< [1, out]
 
-    ProbeSite probe_site;  ///< Lets a program look at its input and output from outside.
+    OptionalUpdate update;  ///< Empty, unless a LowRankAdapter has filled it.
+    ProbeSite probe_site;   ///< Lets a program look at its input and output from outside.
 };
 
 }  // namespace clearhead

@@ -1,8 +1,12 @@
 #include "clearhead/layers/multi_head_attention.hpp"
 
 #include <numbers>
+#include <tuple>
 
 #include "clearhead/layers/head_probes.hpp"
+#include "clearhead/layers/key_values.hpp"
+#include "clearhead/ops/rotary.hpp"
+#include "clearhead/ops/scale.hpp"
 
 namespace clearhead {
 
@@ -32,18 +36,20 @@ Tensor MultiHeadAttention::operator()(const Tensor& x, const Tensor& memory,
     return w_o(z);                                                        // [tokens, d_model]
 }
 
-Tensor MultiHeadAttention::look_up(const Tensor& x, const Tensor& k, const Tensor& v,
-                                   const Scope& scope) const {
-    return w_o(run_heads(w_q(x), k, v, scope));
-}
-
-Tensor MultiHeadAttention::run_heads(const Tensor& q, const Tensor& k, const Tensor& v,
-                                     const Scope& scope) const {
-    if (scope.group != group) {
-        Scope grouped = scope;
-        grouped.group = group;
-        return run_heads(q, k, v, grouped);
+Tensor MultiHeadAttention::run_heads(Tensor q, Tensor k, Tensor v, Scope scope) const {
+    if (positions.rope) {  // chapter 21
+        const Matrix sin_cos = angles_at(positions.rope->value(), query_positions(scope));
+        q = rotate_pairs(q, sin_cos);
+        k = rotate_pairs(k, sin_cos);
     }
+    if (scope.cache != nullptr) {  // chapter 17
+        std::tie(k, v) = scope.cache->extend(*this, k, v);
+    }
+    if (positions.bias) {  // chapter 21
+        scope.bias =
+            positions.gain == 1 ? *positions.bias : scaled(*positions.bias, positions.gain);
+    }
+    scope.group = group;  // chapter 28
     const Tensor z = mechanism(q, k, v, heads, scope);
     return probe_site.is_live() ? detail::show_heads(*this, q, k, v, scope, z) : z;
 }

@@ -2,17 +2,20 @@
 /// Multi-head attention with its four projections.
 #pragma once
 
-#include <functional>
+#include <optional>
 
 #include "clearhead/layers/linear.hpp"
+#include "clearhead/layers/mechanism.hpp"
 #include "clearhead/layers/shape.hpp"
-#include "clearhead/ops/tiled_attention.hpp"
 
 namespace clearhead {
 
-/// Anything that is called as packed_attention() is, and can stand in for it.
-using AttentionMechanism = std::function<Tensor(const Tensor& q, const Tensor& k, const Tensor& v,
-                                                Size heads, const Scope& scope)>;
+/// What a position scheme does inside self-attention. The layers of a stack share these tables.
+struct AttentionPositions {
+    std::optional<Tensor> rope = {};  ///< sinusoids(max_length, d_k), by which Q and K are rotated.
+    std::optional<Tensor> bias = {};  ///< A table for offset_bias(),
+    Real gain = 1;                    ///< which is multiplied by this.
+};
 
 /// Concat(head₀, head₁, …) W^O, with queries from X, and keys and values from the memory.
 /// Each projection holds the matrices of all heads side by side.
@@ -23,11 +26,8 @@ struct MultiHeadAttention {
     /// Both are [tokens, d_model], and the result has the shape of `x`.
     Tensor operator()(const Tensor& x, const Tensor& memory, const Scope& scope) const;
 
-    /// The same for keys and values that have been projected already.
-    Tensor look_up(const Tensor& x, const Tensor& k, const Tensor& v, const Scope& scope) const;
-
-    /// Every head's Z, side by side: the `mechanism`, and whatever probes make of its heads.
-    Tensor run_heads(const Tensor& q, const Tensor& k, const Tensor& v, const Scope& scope) const;
+    /// Every head's Z, side by side, from the projected queries, keys and values.
+    Tensor run_heads(Tensor q, Tensor k, Tensor v, Scope scope) const;
 
     Size heads;  ///< How many heads.
     Linear w_q;  ///< [d_model, heads · d_k]
@@ -36,6 +36,7 @@ struct MultiHeadAttention {
     Linear w_o;  ///< [heads · d_v, d_model]
 
     Size group;  ///< How many heads share their keys and values, which narrows W^K and W^V.
+    AttentionPositions positions;                    ///< Nothing, in the paper's model.
     AttentionMechanism mechanism = exact_attention;  ///< What the heads compute.
     ProbeSite probe_site;                            ///< Shows each head's weights and output.
 };

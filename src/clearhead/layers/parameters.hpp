@@ -2,7 +2,9 @@
 /// The weights that a model learns, by name.
 #pragma once
 
+#include <map>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +19,16 @@ struct Parameter {
 
     TensorRole role() const { return tensor.role(); }  ///< What kind of weight it is.
 };
+
+/// A change to one Linear's weight, which then acts as W + A B.
+struct LowRankUpdate {
+    std::string layer;  ///< Such as "stack.0.self_attention.w_q".
+    Tensor a;           ///< [in, rank]
+    Tensor b;           ///< [rank, out]
+};
+
+/// A Linear's place for one. Copies of the layer share it, as they share their weight.
+using OptionalUpdate = std::shared_ptr<std::optional<LowRankUpdate>>;
 
 namespace detail {
 struct Switchboard;
@@ -51,6 +63,9 @@ class Parameters {
     /// A new register with only some of these weights. It shares their numbers.
     Parameters only(std::vector<Parameter> chosen) const;
 
+    /// Every Linear's place for an update, by the name of its weight.
+    std::map<std::string, OptionalUpdate>& updates() const { return store_->updates; }
+
     /// What is put before each name, with its dot.
     const std::string& prefix() const { return prefix_; }
     /// Where a Probe finds the layers that entered their weights here.
@@ -61,6 +76,7 @@ class Parameters {
         Random random;
         std::vector<Parameter> parameters;
         std::shared_ptr<detail::Switchboard> switchboard;
+        std::map<std::string, OptionalUpdate> updates = {};
     };
     std::shared_ptr<Store> store_;
     std::string prefix_;

@@ -6,16 +6,16 @@
 
 namespace clearhead {
 
-Tensor PerformerAttention::operator()(const Tensor& q, const Tensor& k, const Tensor& v, Size heads,
-                                      const Scope& scope) const {
-    return performer_attention(q, ungrouped(k, heads, scope.group),
-                               ungrouped(v, heads, scope.group), heads, scope, directions);
-}
-
 AttentionMechanism performer(Size features, Size d_k, std::uint64_t seed) {
     Random random(mix(seed, "performer"));
-    return PerformerAttention{
-        Tensor(orthogonal_directions(features, d_k, random), TensorRole::constant), seed};
+    const Tensor directions(orthogonal_directions(features, d_k, random), TensorRole::constant);
+    AttentionMechanism mechanism = [directions](const Tensor& q, const Tensor& k, const Tensor& v,
+                                                Size heads, const Scope& scope) {
+        return performer_attention(q, ungrouped(k, heads, scope.group),
+                                   ungrouped(v, heads, scope.group), heads, scope, directions);
+    };
+    mechanism.settings = {features, static_cast<Size>(seed)};
+    return mechanism;
 }
 
 }  // namespace clearhead

@@ -2,7 +2,6 @@
 /// The connection that wraps every sub-layer.
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <string>
 
@@ -10,9 +9,6 @@
 #include "clearhead/layers/shape.hpp"
 
 namespace clearhead {
-
-/// Attention or a feed-forward network: anything from [tokens, d_model] to the same shape.
-using Sublayer = std::function<Tensor(const Tensor&)>;
 
 /// Adds a sub-layer's output to its input, with a layer norm after, before or not at all.
 struct Residual {

@@ -2,9 +2,14 @@
 /// The sizes of a layer.
 #pragma once
 
-#include "clearhead/tensor/types.hpp"
+#include <functional>
+
+#include "clearhead/layers/parameters.hpp"
 
 namespace clearhead {
+
+/// Attention or a feed-forward network: anything from [tokens, d_model] to the same shape.
+using Sublayer = std::function<Tensor(const Tensor&)>;
 
 /// Where the layer norm stands in a residual connection.
 enum class Norm {
@@ -47,9 +52,18 @@ struct LayerShape {
     Size kv_heads = 0;         ///< How many heads of keys and values; 0 for as many as of queries.
     Size relative_reach = 16;  ///< The farthest offset that a relative bias tells apart.
 
+    /// Builds a sub-layer of your own in the feed-forward network's place. See make_sublayer().
+    Sublayer (*feed_forward)(const Parameters&, const LayerShape&) = nullptr;
+
     Size key_width() const;     ///< d_k, or its default.
     Size value_width() const;   ///< d_v, or its default.
     Size shared_heads() const;  ///< kv_heads, or its default.
 };
+
+/// For LayerShape::feed_forward, where a `Layer` is constructed and called as a FeedForward is.
+template <typename Layer>
+Sublayer make_sublayer(const Parameters& parameters, const LayerShape& shape) {
+    return Layer(parameters, shape);
+}
 
 }  // namespace clearhead

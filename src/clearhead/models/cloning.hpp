@@ -2,7 +2,7 @@
 /// Building a model round weights that exist already.
 #pragma once
 
-#include "clearhead/layers/mechanisms.hpp"
+#include "clearhead/layers/parameters.hpp"
 
 namespace clearhead::detail {
 
@@ -26,19 +26,33 @@ Kind with_same_weights(const Kind& model) {
     return twin;
 }
 
-/// Gives a stack's twin the same mechanisms and activations, working on the twin's own weights.
+/// Gives a stack's twin whatever may have been changed by hand. It keeps its own learned bias.
 template <typename Layers>
-void copy_mechanisms(const Layers& stack, const Parameters& weights, Layers& twin,
-                     const Parameters& twin_weights) {
+void copy_changes(const Layers& stack, Layers& twin) {
     for (Size i = 0; i < stack.layers.size(); ++i) {
         const auto& from = stack.layers[i];
         auto& to = twin.layers.at(i);
-        to.self_attention.mechanism = rebound(from.self_attention.mechanism, weights, twin_weights);
+        auto positions = from.self_attention.positions;
+        if (positions.bias && positions.bias->role() == TensorRole::table) {
+            positions.bias = to.self_attention.positions.bias;
+        }
+        to.self_attention.positions = positions;
+        to.self_attention.mechanism = from.self_attention.mechanism;
         to.feed_forward.activation = from.feed_forward.activation;
         if constexpr (requires { from.cross_attention; }) {
             to.cross_attention.mechanism = from.cross_attention.mechanism;
         }
     }
+}
+
+/// An EncoderOnly's or a DecoderOnly's clone().
+template <typename Kind>
+Kind single_stack_clone(const Kind& model) {
+    Kind twin = with_same_weights(model);
+    twin.stack.embedding.scale = model.stack.embedding.scale;
+    twin.stack.positions.table = model.stack.positions.table;
+    copy_changes(model.stack.encoder, twin.stack.encoder);
+    return twin;
 }
 
 }  // namespace clearhead::detail

@@ -20,9 +20,9 @@ ModelSize size_of(const Config& config, double table_rows, double attentions,
         table_rows + (config.positions == PositionScheme::learned ? length : 0) +
         attentions * (layer.heads + layer.shared_heads()) * (d_k + layer.value_width()) +
         feed_forwards * (layer.gated ? 3 : 2) * layer.d_ff;
-    const double waves = config.positions == PositionScheme::rope ? 2 * length : 0;
+    const double angles = config.positions == PositionScheme::rope ? 2 * length : 0;
     return {.weights = sides * layer.d_model,
-            .tables = length * layer.d_model + (waves + layer.performer_features) * d_k};
+            .tables = length * layer.d_model + (angles + layer.performer_features) * d_k};
 }
 
 template <typename Config>

@@ -1,8 +1,8 @@
 #include "clearhead/models/description.hpp"
 
 #include <algorithm>
+#include <tuple>
 
-#include "clearhead/layers/mechanisms.hpp"
 #include "clearhead/models/cloning.hpp"
 #include "clearhead/tensor/error.hpp"
 
@@ -18,20 +18,38 @@ Config completed(Config config, const Encoder& encoder) {
     LayerShape& layer = config.layer;
     layer.d_k = layer.key_width();
     layer.d_v = layer.value_width();
-    const PerformerAttention* plugged = performer_in(encoder.layers.at(0).self_attention.mechanism);
-    layer.performer_features = plugged != nullptr ? plugged->directions.rows() : 0;
-    layer.performer_seed = plugged != nullptr ? static_cast<Size>(plugged->seed) : 1;
+    std::tie(layer.performer_features, layer.performer_seed) =
+        encoder.layers.at(0).self_attention.mechanism.settings.value_or(AttentionMechanism::exact);
+    require(layer.feed_forward == nullptr,
+            "a model's folder cannot describe a feed-forward sub-layer of your own; use "
+            "save_weights() and load_weights()");
     return checked(config);
+}
+
+/// A learned table counts by its shape alone.
+bool same_table(const std::optional<Tensor>& a, const std::optional<Tensor>& b) {
+    if (!a || !b) {
+        return !a && !b;
+    }
+    return a->role() == b->role() && a->value().shape() == b->value().shape() &&
+           (a->role() != TensorRole::constant ||
+            std::ranges::equal(a->value().storage(), b->value().storage()));
 }
 
 template <typename Config, typename Layers>
 void require_described(const Config& config, const Layers& stack) {
-    const AttentionMechanism expected =
-        self_attention_for(Parameters(), config.positions, config.layer, config.max_length);
+    const AttentionPositions expected =
+        attention_positions(Parameters(), config.positions, config.layer, config.max_length);
+    const AttentionMechanism::Settings settings{config.layer.performer_features,
+                                                config.layer.performer_seed};
     for (const auto& layer : stack.layers) {
-        bool same = same_mechanism(layer.self_attention.mechanism, expected);
+        const auto& [rope, bias, gain] = layer.self_attention.positions;
+        require(same_table(rope, expected.rope) && same_table(bias, expected.bias) &&
+                    gain == expected.gain,
+                unsaveable, "position scheme");
+        bool same = layer.self_attention.mechanism.settings == settings;
         if constexpr (requires { layer.cross_attention; }) {
-            same = same && same_mechanism(layer.cross_attention.mechanism, packed_attention);
+            same = same && layer.cross_attention.mechanism.settings == AttentionMechanism::exact;
         }
         require(same, unsaveable, "attention mechanism");
         require(layer.feed_forward.activation == activation_of(config.layer), unsaveable,
@@ -57,7 +75,7 @@ void require_described(const Config& config, const Embedding& embedding) {
 
 /// A folder is opened by building its config's model, which must have a place for every weight.
 template <typename Kind>
-void require_usual_weights(const Kind& model) {
+void require_usual_weights(const auto& model) {
     const std::vector<Parameter> usual =
         detail::unfilled_model<Kind>(model.config()).parameters().all();
     for (const Parameter& weight : model.parameters().all()) {
@@ -68,18 +86,10 @@ void require_usual_weights(const Kind& model) {
     }
 }
 
-StackConfig described(const StackConfig& given, const Stack& stack) {
-    const StackConfig config = completed(given, stack.encoder);
-    require_described(config, stack.embedding);
-    require_described(config, stack.encoder);
-    require_described(config, stack.positions, SinusoidLayout::interleaved);
-    return config;
-}
-
 }  // namespace
 
 ModelConfig description_of(const Transformer& model) {
-    require_usual_weights(model);
+    require_usual_weights<Transformer>(model);
     const ModelConfig config = completed(model.config(), model.encoder);
     require_described(config, model.source_embedding);
     require_described(config, model.target_embedding);
@@ -89,14 +99,13 @@ ModelConfig description_of(const Transformer& model) {
     return config;
 }
 
-StackConfig description_of(const EncoderOnly& model) {
-    require_usual_weights(model);
-    return described(model.config(), model.stack);
-}
-
-StackConfig description_of(const DecoderOnly& model) {
-    require_usual_weights(model);
-    return described(model.config(), model.stack);
+StackConfig description_of(const SingleStack& model) {
+    require_usual_weights<DecoderOnly>(model);
+    const StackConfig config = completed(model.config(), model.stack.encoder);
+    require_described(config, model.stack.embedding);
+    require_described(config, model.stack.encoder);
+    require_described(config, model.stack.positions, SinusoidLayout::interleaved);
+    return config;
 }
 
 }  // namespace clearhead

@@ -2,19 +2,19 @@
 
 #include <cmath>
 
-#include "clearhead/ops/low_rank.hpp"
 #include "clearhead/tensor/block.hpp"
 #include "clearhead/tensor/error.hpp"
 
 namespace clearhead {
 
 LowRankAdapter::LowRankAdapter(const Model& base, Size rank, std::uint64_t seed)
-    : base_(base), parameters_(mix(seed, "lora")) {
+    : base_(base.parameters()), parameters_(mix(seed, "lora")) {
     require(rank > 0, "an adapter needs a rank of at least 1");
-    for (const auto& [name, weight] : base.parameters().all()) {
+    for (const auto& [name, weight] : base_.all()) {
         const bool in_layer = name.find("_attention.") != std::string::npos ||
                               name.find("feed_forward.") != std::string::npos;
-        if (in_layer && weight.role() == TensorRole::matrix) {
+        if (in_layer && base_.updates().contains(name)) {
+            require(!*base_.updates().at(name), "this model has an adapter already");
             attach(name.substr(0, name.rfind('.')), weight, rank);
         }
     }
@@ -28,23 +28,21 @@ void LowRankAdapter::attach(const std::string& layer, const Tensor& weight, Size
     const Tensor b =
         parameters_.add(layer + ".lora_b", zeros(rank, weight.columns()), TensorRole::matrix);
     updates_.push_back({layer, a, b});
-    probes_.emplace_back(base_.parameters(), layer + ".output", [a, b](const ProbePoint& at) {
-        return add_low_rank(at.value, at.input, a, b);
-    });
+    *base_.updates().at(layer + ".weight") = updates_.back();
 }
 
 void LowRankAdapter::merge() {
     for (auto& [layer, a, b] : updates_) {
-        Tensor weight = base_.parameters().find(layer + ".weight");
+        Tensor weight = base_.find(layer + ".weight");
         add_product(weight.mutable_value(), a.value(), b.value());
         b.mutable_value().fill(0);
     }
 }
 
-std::vector<Parameter> LowRankAdapter::frozen_weights() const {
-    std::vector<Parameter> frozen = base_.frozen_weights();
-    frozen.insert(frozen.end(), base_.parameters().all().begin(), base_.parameters().all().end());
-    return frozen;
+LowRankAdapter::~LowRankAdapter() {
+    for (const LowRankUpdate& update : updates_) {
+        base_.updates()[update.layer + ".weight"]->reset();
+    }
 }
 
 }  // namespace clearhead

@@ -2,8 +2,6 @@
 /// What the training loop needs from a model.
 #pragma once
 
-#include <vector>
-
 #include "clearhead/layers/parameters.hpp"
 #include "clearhead/ops/dropout.hpp"
 
@@ -26,8 +24,6 @@ class Model {
 
     /// The weights.
     virtual const Parameters& parameters() const = 0;
-    /// Any other weights that it uses, whose gradients need not be worked out.
-    virtual std::vector<Parameter> frozen_weights() const { return {}; }
 };
 
 }  // namespace clearhead

@@ -9,17 +9,15 @@ OutputLayer::OutputLayer(const Parameters& parameters, const LayerShape& shape)
 
 Stack::Stack(const Parameters& parameters, const StackConfig& config)
     : embedding(parameters / "embedding", config.vocabulary, config.layer.d_model),
-      positions(parameters / "positions", config.positions, config.max_length,
-                config.layer.d_model),
+      positions(parameters / "positions", config.positions, config.max_length, config.layer.d_model,
+                SinusoidLayout::interleaved, config.embedding_scale),
       encoder(parameters / "stack", config.layer, config.layers),
       generator(config.classes == 0
                     ? Generator(embedding)
                     : Generator(parameters.with_biases(config.layer.biases) / "generator",
                                 config.layer.d_model, config.classes)) {
     embedding.scale = static_cast<Real>(config.embedding_scale);
-    positions.scale_like(embedding);
-    use_self_attention(encoder, self_attention_for(parameters / "stack", config.positions,
-                                                   config.layer, config.max_length));
+    set_up_self_attention(encoder, parameters / "stack", config);
     if (config.input_norm) {
         input_norm = norm_for(parameters / "input_norm", config.layer);
     }
@@ -44,10 +42,12 @@ Tensor Stack::operator()(const Sentences& input, const Mask& mask, const Noise& 
 
 Tensor Stack::states(const Sentences& input, const Mask& mask, const Noise& noise,
                      AttentionLog* log) const {
-    const Scope scope{
-        .queries = input.packing(), .keys = input.packing(), .mask = mask, .log = log};
+    return states(input, {input.packing(), input.packing(), mask, log}, noise);
+}
+
+Tensor Stack::states(const Sentences& input, const Scope& scope, const Noise& noise) const {
     Dropout dropout(noise, input.packing());
-    const Tensor x = inputs(input.ids(), input.positions());
+    const Tensor x = inputs(input.ids(), query_positions(scope));
     return encoder(dropout(x), scope, dropout);
 }
 

@@ -37,6 +37,9 @@ struct Stack {
     Tensor states(const Sentences& input, const Mask& mask, const Noise& noise = {},
                   AttentionLog* log = nullptr) const;
 
+    /// The same for tokens that may follow others, which are in the scope's cache.
+    Tensor states(const Sentences& input, const Scope& scope, const Noise& noise = {}) const;
+
     /// What the first layer is given for tokens at these places, before dropout.
     Tensor inputs(const Ids& ids, const std::vector<Size>& places) const;
     /// The logits of some of the last layer's rows.

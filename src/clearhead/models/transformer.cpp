@@ -38,20 +38,15 @@ Transformer::Transformer(const ModelConfig& config, Parameters parameters)
                                    : Embedding(parameters_ / "target_embedding", config.vocabulary,
                                                config.layer.d_model)),
       positions(parameters_ / "positions", config.positions, config.max_length,
-                config.layer.d_model, config.sinusoids),
+                config.layer.d_model, config.sinusoids, config.embedding_scale),
       encoder(parameters_ / "encoder", config.layer, config.encoder_layers),
       decoder(parameters_ / "decoder", config.layer, config.decoder_layers),
       generator(config.tied ? Generator(target_embedding)
                             : Generator(parameters_.with_biases(config.layer.biases) / "generator",
                                         config.layer.d_model, config.vocabulary)) {
     source_embedding.scale = target_embedding.scale = static_cast<Real>(config.embedding_scale);
-    positions.scale_like(source_embedding);
-    const auto mechanism = [&](const std::string& stack) {
-        return self_attention_for(parameters_ / stack, config.positions, config.layer,
-                                  config.max_length);
-    };
-    use_self_attention(encoder, mechanism("encoder"));
-    use_self_attention(decoder, mechanism("decoder"));
+    set_up_self_attention(encoder, parameters_ / "encoder", config);
+    set_up_self_attention(decoder, parameters_ / "decoder", config);
 }
 
 Tensor Transformer::encode(const Sentences& source, const Noise& noise, AttentionMaps* maps) const {
@@ -89,8 +84,8 @@ Transformer Transformer::clone() const {
     twin.source_embedding.scale = source_embedding.scale;
     twin.target_embedding.scale = target_embedding.scale;
     twin.experience = experience;
-    detail::copy_mechanisms(encoder, parameters_, twin.encoder, twin.parameters_);
-    detail::copy_mechanisms(decoder, parameters_, twin.decoder, twin.parameters_);
+    detail::copy_changes(encoder, twin.encoder);
+    detail::copy_changes(decoder, twin.decoder);
     return twin;
 }
 

@@ -1,10 +1,10 @@
 #include "clearhead/ops/biased_attention.hpp"
 
 #include <algorithm>
-#include <memory>
 #include <utility>
 
 #include "clearhead/ops/grouped_attention.hpp"
+#include "clearhead/ops/softmax.hpp"
 #include "clearhead/tensor/error.hpp"
 
 namespace clearhead {
@@ -16,32 +16,6 @@ Size offset_column(const Matrix& table, Size query, Size key) {
     const Size reach = columns(table) / 2;
     return key < query ? reach - std::min(query - key, reach)
                        : reach + std::min(key - query, reach);
-}
-
-/// A mask that first adds one head's biases to the scores, so that `attend` needs no change.
-class BiasedMask : public Mask {
-  public:
-    BiasedMask(const Scope& scope, Size head)
-        : Mask(scope.mask), biases_(*scope.biases), head_(head) {}
-
-    Matrix hide(Matrix scores) const override {
-        for (const auto& [scheme, table] : biases_.tables) {
-            xt::noalias(scores) += offset_bias(table.value(), head_, rows(scores), columns(scores));
-        }
-        return Mask::hide(std::move(scores));
-    }
-
-  private:
-    const ScoreBiases& biases_;
-    Size head_;
-};
-
-Scope with_only(const Tensor& table, Scope scope) {
-    if (scope.biases) {
-        scope.biases->added = true;  // the caller has chosen this table in their place
-    }
-    scope.biases = std::make_shared<ScoreBiases>(ScoreBiases{{{"", table}}});
-    return scope;
 }
 
 }  // namespace
@@ -72,35 +46,21 @@ void add_by_offset(Matrix& d_table, Size head, const Matrix& ds, Size first_quer
     }
 }
 
-Attention attend_as_head(Block q, Block k, Block v, Size head, const Scope& scope) {
-    if (!scope.biases) {
-        return attend(q, k, v, scope.mask);
-    }
-    scope.biases->added = true;
-    return attend(q, k, v, BiasedMask(scope, head));
+Attention attend_with_bias(Block q, Block k, Block v, const Matrix& bias, const Mask& mask) {
+    Matrix scores = attention_scores(q, k);  // [queries, keys]
+    xt::noalias(scores) += bias;
+    Matrix weights = softmax_rows(mask.hide(std::move(scores)));
+    Matrix z = product(weights, v);  // [queries, d_v]
+    return {std::move(weights), std::move(z)};
 }
 
-void biases_backward(Tape& tape, Block dz, Block v, const HeadWeights& weights,
-                     const Scope& scope) {
+void bias_backward(Tape& tape, Block dz, Block v, const HeadWeights& weights, const Scope& scope) {
     const Size heads = weights.size();
-    for (const auto& [scheme, table] : scope.biases->tables) {
-        for (Size h = 0; h < heads && tape.wants(table); ++h) {
-            const Matrix ds = scores_gradient(head_columns(dz, h, heads),
-                                              shared_columns(v, h, heads, scope.group), weights[h]);
-            add_by_offset(tape.gradient(table), h, ds, columns(ds) - rows(ds), 0);
-        }
+    for (Size h = 0; h < heads; ++h) {
+        const Matrix ds = scores_gradient(head_columns(dz, h, heads),
+                                          shared_columns(v, h, heads, scope.group), weights[h]);
+        add_by_offset(tape.gradient(*scope.bias), h, ds, columns(ds) - rows(ds), 0);
     }
-}
-
-Tensor biased_attention(const Tensor& q, const Tensor& k, const Tensor& v, Size heads,
-                        const Scope& scope, const Tensor& table) {
-    return packed_attention(q, k, v, heads, with_only(table, scope));
-}
-
-void biased_attention_backward(Tape& tape, const Matrix& dz, const Tensor& q, const Tensor& k,
-                               const Tensor& v, const Scope& scope, const Tensor& table,
-                               const AttentionLog& weights) {
-    packed_attention_backward(tape, dz, q, k, v, with_only(table, scope), weights);
 }
 
 }  // namespace clearhead

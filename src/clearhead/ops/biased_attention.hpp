@@ -18,21 +18,10 @@ Matrix bias_between(const Matrix& table, Size head, Range queries, Range keys);
 /// Adds dL/dS, whose first query and key stand at these positions, to the entries that B came from.
 void add_by_offset(Matrix& d_table, Size head, const Matrix& ds, Size first_query, Size first_key);
 
-/// attend() with the scope's mask, and with this head's part of any biases that it has.
-Attention attend_as_head(Block q, Block k, Block v, Size head, const Scope& scope);
+/// attend() with Z = softmax(Q Kᵀ / √d_k + B) V, for a bias B of [queries, keys].
+Attention attend_with_bias(Block q, Block k, Block v, const Matrix& bias, const Mask& mask);
 
-/// Takes one sentence's dL/dZ back to the scope's tables.
-void biases_backward(Tape& tape, Block dz, Block v, const HeadWeights& weights, const Scope& scope);
-
-/// packed_attention() with Z = softmax(Q Kᵀ / √d_k + B) V, where B is each head's offset_bias().
-/// The table takes the place of any biases that the scope has.
-Tensor biased_attention(const Tensor& q, const Tensor& k, const Tensor& v, Size heads,
-                        const Scope& scope, const Tensor& table);
-
-/// Q, K and V get their gradients as in plain attention. Each entry of the table gets those of all
-/// the scores that it was added to.
-void biased_attention_backward(Tape& tape, const Matrix& dz, const Tensor& q, const Tensor& k,
-                               const Tensor& v, const Scope& scope, const Tensor& table,
-                               const AttentionLog& weights);
+/// Takes one sentence's dL/dZ back to the scope's table.
+void bias_backward(Tape& tape, Block dz, Block v, const HeadWeights& weights, const Scope& scope);
 
 }  // namespace clearhead

@@ -18,12 +18,13 @@ Tensor times(const Tensor& a, const Tensor& b);
 /// da = dy ⊙ b and db = dy ⊙ a.
 void times_backward(Tape& tape, const Matrix& dy, const Tensor& a, const Tensor& b);
 
-/// From [tokens, 2 · d_ff] to [tokens, d_ff]: the left half, bent, multiplies the right half.
-template <Tensor (*Bend)(const Tensor&)>
+/// From [tokens, 2 · d_ff] to [tokens, d_ff]: the activation of the left half multiplies the right
+/// half.
+template <Tensor (*Activation)(const Tensor&)>
 Tensor gated(const Tensor& both) {
     const Range tokens{0, both.rows()};
     const Size d_ff = both.columns() / 2;
-    return times(Bend(cut_out(both, tokens, {0, d_ff})), cut_out(both, tokens, {d_ff, d_ff}));
+    return times(Activation(cut_out(both, tokens, {0, d_ff})), cut_out(both, tokens, {d_ff, d_ff}));
 }
 
 }  // namespace clearhead

@@ -21,9 +21,14 @@ Heads attend_groups(Block q, Block k, Block v, Size heads, const Scope& scope) {
     check_groups(heads, scope.group);
     Heads all{.weights = {}, .z = unfilled(q.rows(), scope.group * v.columns())};
     for (Size h = 0; h < heads; ++h) {
-        const auto shared = [&](Block x) { return shared_columns(x, h, heads, scope.group); };
+        const Block own_q = head_columns(q, h, heads);
+        const Block own_k = shared_columns(k, h, heads, scope.group);
+        const Block own_v = shared_columns(v, h, heads, scope.group);
         auto [weights, z] =
-            attend_as_head(head_columns(q, h, heads), shared(k), shared(v), h, scope);
+            scope.bias ? attend_with_bias(own_q, own_k, own_v,
+                                          offset_bias(scope.bias->value(), h, q.rows(), k.rows()),
+                                          scope.mask)
+                       : attend(own_q, own_k, own_v, scope.mask);
         paste(all.z, z, 0, h * columns(z));
         if (Tape::recording() != nullptr || scope.log != nullptr) {  // a long text's are huge
             all.weights.push_back(std::move(weights));

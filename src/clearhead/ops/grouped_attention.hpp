@@ -12,7 +12,7 @@ void check_groups(Size heads, Size group);
 /// The columns of K or V that a head of Q uses, if each of theirs serves `group` of its `heads`.
 Block shared_columns(Block all, Size head, Size heads, Size group);
 
-/// attend_heads() for one sentence, with the scope's mask, groups and biases. The weights are kept
+/// attend_heads() for one sentence, with the scope's mask, groups and bias. The weights are kept
 /// only for a tape or a log.
 Heads attend_groups(Block q, Block k, Block v, Size heads, const Scope& scope);
 

@@ -27,9 +27,7 @@ class Mask {
     Size visible_keys(Size query, Size queries, Size keys) const;
 
     /// The scores, [queries, keys], with −∞ in every hidden place.
-    virtual Matrix hide(Matrix scores) const;
-
-    virtual ~Mask() = default;
+    Matrix hide(Matrix scores) const;
 
   private:
     static constexpr Size every_key = std::numeric_limits<Size>::max();

@@ -26,6 +26,19 @@ void check_scope(const Scope& scope, Size query_rows) {
     require(covered == query_rows, "the sentences cover {} of {} rows", covered, query_rows);
 }
 
+std::vector<Size> query_positions(const Scope& scope) {
+    std::vector<Size> positions;
+    for (Size s = 0; s < scope.queries.size(); ++s) {
+        const Size count = scope.queries[s].count;
+        const Size keys = scope.keys.at(s).count;
+        require(count <= keys, "{} queries cannot stand among {} keys", count, keys);
+        for (Size i = 0; i < count; ++i) {
+            positions.push_back(keys - count + i);
+        }
+    }
+    return positions;
+}
+
 Scope one_sentence(Size queries, Size keys, const Mask& mask) {
     return {.queries = {{0, queries}}, .keys = {{0, keys}}, .mask = mask};
 }
@@ -41,7 +54,7 @@ Tensor packed_attention(const Tensor& q, const Tensor& k, const Tensor& v, Size 
         const Block own_q = part(q, queries);
         const Block own_k = part(k, keys);
         const Block own_v = part(v, keys);
-        Heads sentence = scope.biases || scope.group != 1
+        Heads sentence = scope.bias || scope.group != 1
                              ? attend_groups(own_q, own_k, own_v, heads, scope)
                              : attend_heads(own_q, own_k, own_v, heads, scope.mask);
         paste(z, sentence.z, queries.first, 0);
@@ -69,8 +82,8 @@ void packed_attention_backward(Tape& tape, const Matrix& dz, const Tensor& q, co
         add_rows(tape.gradient(q), dq, queries.first);
         add_rows(tape.gradient(k), dk, keys.first);
         add_rows(tape.gradient(v), dv, keys.first);
-        if (scope.biases) {
-            biases_backward(tape, own_dz, own_v, weights[s], scope);
+        if (scope.bias && tape.wants(*scope.bias)) {
+            bias_backward(tape, own_dz, own_v, weights[s], scope);
         }
     }
 }

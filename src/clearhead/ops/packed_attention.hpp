@@ -2,9 +2,7 @@
 /// Attention over a packed batch: the only operation that must know where sentences begin.
 #pragma once
 
-#include <map>
-#include <memory>
-#include <string>
+#include <optional>
 #include <vector>
 
 #include "clearhead/ops/heads.hpp"
@@ -16,11 +14,7 @@ namespace clearhead {
 /// Attention weights as they were computed: one entry for each layer, if the batch is one sentence.
 using AttentionLog = std::vector<HeadWeights>;
 
-/// Tables for offset_bias(), all of which are added to the scores.
-struct ScoreBiases {
-    std::map<std::string, Tensor> tables = {};  ///< By the name of their scheme.
-    bool added = false;                         ///< Whether any attention has heeded them.
-};
+class KeyValueCache;
 
 /// Who may attend to whom. The rows `queries[s]` look at the rows `keys[s]`, and at no others.
 /// The query ranges cover every row once. Key ranges may be shared.
@@ -30,15 +24,18 @@ struct Scope {
     Mask mask = Mask::none();     ///< Applied within each sentence.
     AttentionLog* log = nullptr;  ///< If set, receives each sentence's weights.
 
-    Size group = 1;  ///< How many heads of Q share each head of K and V.
+    KeyValueCache* cache = nullptr;  ///< If set, `keys` are its rows, and only new ones are given.
 
-    // What a position scheme tells the mechanism that it wraps:
-    std::shared_ptr<ScoreBiases> biases = {};  ///< If set, these are still to be added.
-    const Matrix* turned_by = nullptr;         ///< If set, the waves that Q and K were turned by.
+    // What a layer adds for its mechanism:
+    Size group = 1;                   ///< How many heads of Q share each head of K and V.
+    std::optional<Tensor> bias = {};  ///< A table for offset_bias(), to be added to the scores.
 };
 
 /// Refuses a scope whose sentences do not pair up, or do not cover the rows of Q.
 void check_scope(const Scope& scope, Size query_rows);
+
+/// Where each row of Q stands in its sentence. The queries are the last positions among the keys.
+std::vector<Size> query_positions(const Scope& scope);
 
 /// The scope of a single sentence.
 Scope one_sentence(Size queries, Size keys, const Mask& mask = Mask::none());

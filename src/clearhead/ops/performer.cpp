@@ -22,6 +22,7 @@ Tensor performer_attention(const Tensor& q, const Tensor& k, const Tensor& v, Si
                            const Scope& scope, const Tensor& directions) {
     check_scope(scope, q.rows());
     require(heads > 0, "attention needs at least one head");
+    require(!scope.bias, "a Performer never forms the scores, so it cannot add a bias to them");
     Matrix z = unfilled(q.rows(), v.columns());
     std::vector<std::vector<AttentionChunk>> chunks;
     for (Size s = 0; s < scope.queries.size(); ++s) {

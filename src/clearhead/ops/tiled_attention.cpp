@@ -35,27 +35,21 @@ struct HeadJob {
     }
 };
 
-/// The scope's mask and biases, tile by tile. The biases' gradients go to `tape`.
+/// The scope's mask and bias, tile by tile. The bias's gradient goes to `tape`.
 Tiling tiling_for(const HeadJob& job, const Scope& scope, Size side, Tape* tape) {
     Tiling tiling{scope.mask, side};
-    if (!scope.biases) {
-        return tiling;
-    }
-    scope.biases->added = true;
-    tiling.add_bias = [&](const Tile& tile, Matrix& scores) {
-        for (const auto& [scheme, table] : scope.biases->tables) {
+    if (scope.bias) {
+        tiling.add_bias = [&](const Tile& tile, Matrix& scores) {
             xt::noalias(scores) +=
-                bias_between(table.value(), job.head, job.positions(tile), tile.keys);
-        }
-    };
-    tiling.bias_backward = [&, tape](const Tile& tile, const Matrix& ds) {
-        for (const auto& [scheme, table] : scope.biases->tables) {
-            if (tape->wants(table)) {
-                add_by_offset(tape->gradient(table), job.head, ds, job.positions(tile).first,
-                              tile.keys.first);
-            }
-        }
-    };
+                bias_between(scope.bias->value(), job.head, job.positions(tile), tile.keys);
+        };
+    }
+    if (scope.bias && tape != nullptr && tape->wants(*scope.bias)) {
+        tiling.bias_backward = [&, tape](const Tile& tile, const Matrix& ds) {
+            add_by_offset(tape->gradient(*scope.bias), job.head, ds, job.positions(tile).first,
+                          tile.keys.first);
+        };
+    }
     return tiling;
 }
 

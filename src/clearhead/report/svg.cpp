@@ -87,17 +87,6 @@ void Canvas::line(Point from, Point to, const Stroke& stroke) {
     path({from, to}, stroke);
 }
 
-void Canvas::arrow(Point from, Point to, const Stroke& stroke) {
-    const double angle = std::atan2(to.y - from.y, to.x - from.x);
-    const double length = 5 + 1.5 * stroke.width;
-    const auto barb = [&](double turn) {
-        return Point{to.x - length * std::cos(angle + turn),
-                     to.y - length * std::sin(angle + turn)};
-    };
-    line(from, to, stroke);
-    path({barb(0.45), to, barb(-0.45)}, {.colour = stroke.colour, .width = stroke.width});
-}
-
 void Canvas::path(const std::vector<Point>& points, const Stroke& stroke) {
     std::string places;
     for (const Point& point : points) {

@@ -83,8 +83,6 @@ class Canvas {
     void dot(Point centre, double radius, std::string_view colour);
     /// A straight line.
     void line(Point from, Point to, const Stroke& stroke = {});
-    /// A straight line with a head at `to`.
-    void arrow(Point from, Point to, const Stroke& stroke = {});
     /// Straight lines through all the points.
     void path(const std::vector<Point>& points, const Stroke& stroke = {});
     /// One line of text, centred vertically on `at`.

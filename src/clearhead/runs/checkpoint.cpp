@@ -10,6 +10,7 @@
 #include "clearhead/formats/format.hpp"
 #include "clearhead/formats/weights.hpp"
 #include "clearhead/tensor/error.hpp"
+#include "clearhead/train/freeze.hpp"
 
 namespace clearhead {
 
@@ -106,15 +107,16 @@ void require_worth_keeping(const TensorFile& file, Size step) {
 
 void save_checkpoint(const Path& path, const Model& model, const TrainingState& state,
                      const RunIdentity& identity, const std::vector<Matrix>& best) {
-    Optimiser& optimiser = const_cast<TrainingState&>(state).optimiser();  // which is only read
-    TensorFile file = weights_of(model.parameters());
+    Optimiser& optimiser = *state.optimiser;
+    TensorFile file = weights_of(optimiser.parameters);
     for (const auto& [name, matrices] : optimiser.memory()) {
         store_group(file, name + ".", optimiser.parameters, *matrices);
     }
     store_group(file, "snapshots.", optimiser.parameters, state.average.sums);
     store_group(file, "best.", optimiser.parameters, best);
     require_worth_keeping(file, state.step());
-    const bool as_in_version_1 = model.frozen_weights().empty() && !state.other;
+    const bool as_in_version_1 = frozen_weights(model.parameters(), optimiser.parameters).empty() &&
+                                 typeid(optimiser) == typeid(Adam);
     file.tensors["metrics"] = metrics_matrix(state.metrics);
     file.metadata = {{"format_version", as_in_version_1 ? "1" : "2"},
                      {"step", std::to_string(state.step())},
@@ -146,15 +148,19 @@ RunIdentity checkpoint_identity(const Path& path) {
     return identity_in(read_safetensors_metadata(path));
 }
 
-std::vector<Matrix> load_checkpoint(const Path& path, Model& model, TrainingState& state,
+std::vector<Matrix> load_checkpoint(const Path& path, const Model& model, TrainingState& state,
                                     const RunIdentity& identity) {
     const TensorFile file = read_safetensors(path);
     require_known_format(stored_number(file, "format_version", path), path);
     require_same_run(identity_in(file.metadata), identity, path);
 
-    const Parameters& parameters = model.parameters();
-    assign_weights(parameters, file, path);
-    Optimiser& optimiser = state.optimiser();
+    Optimiser& optimiser = *state.optimiser;
+    assign_weights(optimiser.parameters, file, path);
+    for (Parameter frozen : frozen_weights(model.parameters(), optimiser.parameters)) {
+        if (file.tensors.contains(frozen.name)) {  // as in format 1
+            frozen.tensor.assign(stored_matrix(file, frozen.name, frozen.tensor, path));
+        }
+    }
     optimiser.steps = stored_number(file, "step", path);
     for (const auto& [name, matrices] : optimiser.memory()) {
         *matrices = stored_group(file, name + ".", optimiser.parameters, path);

@@ -21,7 +21,7 @@ std::vector<std::string> differences(const RunIdentity& before, const RunIdentit
 /// Refuses to resume from the checkpoint at `path` if there are differences(), and lists them.
 void require_same_run(const RunIdentity& stored, const RunIdentity& identity, const Path& path);
 
-/// Writes the model's parameters(), the optimiser's memory, the snapshots and the metrics, and
+/// Writes the weights that learn, the optimiser's memory, the snapshots and the metrics, and
 /// any weights that validation found `best`.
 void save_checkpoint(const Path& path, const Model& model, const TrainingState& state,
                      const RunIdentity& identity, const std::vector<Matrix>& best = {});
@@ -31,7 +31,7 @@ RunIdentity checkpoint_identity(const Path& path);
 
 /// Restores what save_checkpoint() wrote, and returns the best weights. If the identity differs
 /// from the stored one, the error lists the differences.
-std::vector<Matrix> load_checkpoint(const Path& path, Model& model, TrainingState& state,
+std::vector<Matrix> load_checkpoint(const Path& path, const Model& model, TrainingState& state,
                                     const RunIdentity& identity);
 
 }  // namespace clearhead

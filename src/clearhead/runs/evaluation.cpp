@@ -7,16 +7,6 @@
 
 namespace clearhead {
 
-std::optional<double> corpus_loss(const Translator& translator, const Corpus& corpus,
-                                  Size threads) {
-    const Size limit = translator.model.config().max_length;
-    const Examples examples = encode_corpus(visible(corpus), *translator.tokenizer, limit).examples;
-    if (examples.empty()) {
-        return std::nullopt;
-    }
-    return validation_loss(translator.model, examples, threads);
-}
-
 Bleu greedy_bleu(const Translator& translator, const Corpus& corpus, Size threads) {
     Lines sources = visible(corpus).source;
     for (std::string& line : sources) {

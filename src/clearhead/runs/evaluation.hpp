@@ -2,18 +2,12 @@
 /// Marking a finished translator, in the same way on every split.
 #pragma once
 
-#include <optional>
-
 #include "clearhead/decode/translator.hpp"
 #include "clearhead/text/batches.hpp"
 #include "clearhead/text/bleu.hpp"
 #include "clearhead/train/config.hpp"
 
 namespace clearhead {
-
-/// The cross-entropy per target token, with no dropout and no smoothing, over the pairs that fit
-/// the model. If there is no such pair, there is no loss.
-std::optional<double> corpus_loss(const Translator& translator, const Corpus& corpus, Size threads);
 
 /// BLEU of the greedy translations. A source that is too long for the model gets an empty one.
 Bleu greedy_bleu(const Translator& translator, const Corpus& corpus, Size threads);

@@ -7,8 +7,8 @@
 
 #include "clearhead/formats/adapter_folder.hpp"
 #include "clearhead/models/lora.hpp"
-#include "clearhead/runs/freeze.hpp"
 #include "clearhead/runs/recipe.hpp"
+#include "clearhead/train/freeze.hpp"
 
 namespace clearhead::detail {
 
@@ -18,8 +18,11 @@ class Learner {
     /// With an `adaptation`, the folder will name that base. The model must outlive this object.
     Learner(const TextModel& model, const Recipe& recipe, std::optional<Adaptation> adaptation);
 
-    /// What the training loop is given.
-    PartlyFrozen& learning() { return learning_; }
+    /// The weights that learn.
+    const Parameters& learning() const { return learning_; }
+
+    /// All the others, the model's and then any adapter's.
+    std::vector<Parameter> frozen() const;
 
     /// Writes the model's files into an empty folder.
     void write(const Path& folder) const;
@@ -31,7 +34,7 @@ class Learner {
     const TextModel& model_;
     std::optional<Adaptation> adaptation_;
     std::unique_ptr<LowRankAdapter> adapter_;
-    PartlyFrozen learning_;
+    Parameters learning_;
 };
 
 }  // namespace clearhead::detail

@@ -6,7 +6,7 @@
 #include <iterator>
 #include <set>
 
-#include "clearhead/runs/freeze.hpp"
+#include "clearhead/train/freeze.hpp"
 
 namespace clearhead {
 

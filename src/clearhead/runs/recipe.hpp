@@ -25,7 +25,7 @@ struct Recipe {
     TokenizerKind tokenizer = TokenizerKind::bpe;  ///< How text is cut.
     ModelConfig model = {};        ///< Its vocabulary is the most that the tokeniser may learn.
     TrainingConfig training = {};  ///< How it learns.
-    std::string freeze = {};       ///< The parts that do not learn, as PartlyFrozen takes them.
+    std::string freeze = {};       ///< The parts that do not learn, as without() takes them.
     Architecture architecture = Architecture::encoder_decoder;  ///< Decides the task too.
     Size lora = 0;           ///< The rank of a LowRankAdapter, which then learns alone; 0 for none.
     Keep keep = Keep::best;  ///< Which weights are saved as the model.

@@ -31,19 +31,17 @@ class Sitting {
           start_(std::move(start)),
           copies_base_(copies_base),
           learner_(start_.model, start_.recipe, start_.adaptation),
-          state_(learner_.learning(), start_.recipe.training, run.hooks.optimiser),
-          best_(learner_.learning().parameters()) {
+          state_(model(), start_.recipe.training,
+                 {.optimiser = run.hooks.optimiser, .learning = learner_.learning()}),
+          best_(learner_.learning()) {
         describe();
     }
 
-    /// Restores the weights and the state. An older checkpoint holds the frozen weights too.
+    /// Restores the weights and the state.
     void resume(const StoredRun& stored) {
         const Path file = stored.place / checkpoint_file;
         require_same_run(stored.identity, start_.identity, file);
-        PartlyFrozen everything(start_.model.model(), "");
-        const bool holds_all = !stored.identity.contains(frozen_key) && start_.recipe.lora == 0;
-        std::vector<Matrix> best =
-            load_checkpoint(file, holds_all ? everything : learner_.learning(), state_, {});
+        std::vector<Matrix> best = load_checkpoint(file, model(), state_, {});
         require_same_run(stored.identity, identity(), file);
         if (keeps_best()) {  // the validation text may be another now
             best_.restore(std::move(best), [&] { return measure(); });
@@ -80,7 +78,7 @@ class Sitting {
                 run_.hooks.save(now);
             }
         };
-        continue_training(learner_.learning(), start_.data, start_.recipe.training, state_, hooks);
+        continue_training(model(), start_.data, start_.recipe.training, state_, hooks);
         settle_on_best();
         if (writer != nullptr) {
             save_result(*writer);
@@ -91,19 +89,20 @@ class Sitting {
     }
 
   private:
+    const Model& model() const { return start_.model.model(); }
+
     bool keeps_best() const {
         return start_.recipe.keep == Keep::best && !start_.data.valid.empty();
     }
 
     double measure() {
-        return validation_loss(learner_.learning(), start_.data.valid,
-                               start_.recipe.training.threads);
+        return validation_loss(model(), start_.data.valid, start_.recipe.training.threads);
     }
 
     void describe() {
         const Recipe& recipe = start_.recipe;
-        const Size all = start_.model.model().parameters().count();
-        const Size learning = learner_.learning().parameters().count();
+        const Size all = model().parameters().count();
+        const Size learning = learner_.learning().count();
         const bool translates = recipe.architecture == Architecture::encoder_decoder;
         say(run_, fmt::format("{} training {}, {} tokens in the vocabulary, {} parameters",
                               start_.data.train.size(), translates ? "pairs" : "examples",
@@ -126,15 +125,14 @@ class Sitting {
     const RunIdentity& identity() {
         if (!start_.recipe.freeze.empty() && !start_.identity.contains(frozen_key)) {
             start_.identity[frozen_key] = detail::with_fingerprint(
-                start_.recipe.freeze, weights_fingerprint(learner_.learning().frozen_weights()));
+                start_.recipe.freeze, weights_fingerprint(learner_.frozen()));
         }
         return start_.identity;
     }
 
     void save_progress(RunWriter& writer) {
         writer.save(state_.metrics, false, [&](const Path& draft) {
-            save_checkpoint(draft / checkpoint_file, learner_.learning(), state_, identity(),
-                            best_.copy());
+            save_checkpoint(draft / checkpoint_file, model(), state_, identity(), best_.copy());
             write_file(draft / recipe_file, recipe_toml(start_.recipe));
             best_.lend_to([&] { learner_.write(draft); });
             if (copies_base_ && !is_taken(writer.place() / base_copy)) {  // LoRA never changes it

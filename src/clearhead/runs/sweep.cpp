@@ -14,11 +14,11 @@
 #include "clearhead/report/curves.hpp"
 #include "clearhead/report/terminal.hpp"
 #include "clearhead/runs/evaluation.hpp"
-#include "clearhead/runs/freeze.hpp"
 #include "clearhead/runs/identity.hpp"
 #include "clearhead/runs/run.hpp"
 #include "clearhead/runs/sweep_ledger.hpp"
 #include "clearhead/tensor/error.hpp"
+#include "clearhead/train/freeze.hpp"
 #include "clearhead/train/gradients.hpp"
 
 namespace clearhead {
@@ -96,7 +96,7 @@ class Rehearsal {
             tokens = tokenizer->size();
         }
         const TextModel untrained{task.untrained(recipe, tokens)};
-        const PartlyFrozen learner(untrained.model(), recipe.freeze);
+        without(untrained.model().parameters(), recipe.freeze);  // which refuses an unknown part
     }
 
   private:

@@ -2,8 +2,6 @@
 /// A run whose model is known to be a translator.
 #pragma once
 
-#include <memory>
-
 #include "clearhead/decode/translator.hpp"
 #include "clearhead/runs/run.hpp"
 
@@ -16,9 +14,6 @@ struct TrainedTranslator {
     Translator translator;  ///< Ready to use, even if the run was stopped early.
     TrainingState state;    ///< How far it got.
 };
-
-/// The one tokeniser that the recipe asks for, learned from both sides of the training text.
-std::shared_ptr<const Tokenizer> learn_joint_tokenizer(const Recipe& recipe, const Corpus& train);
 
 /// train_model(), with the result as a Translator.
 TrainedTranslator train_translator(const TranslationRun& run);

@@ -4,19 +4,23 @@
 #include <array>
 #include <numeric>
 
-#include "clearhead/ops/loss.hpp"
 #include "clearhead/platform/threads.hpp"
 #include "clearhead/tensor/error.hpp"
+#include "clearhead/train/freeze.hpp"
 
 namespace clearhead {
 
 namespace {
 
-Size target_tokens(const Examples& examples, const Batch& batch, const Smoothing& smoothing) {
+/// How many of the target tokens count in the loss.
+Size target_tokens(const Examples& examples, const Batch& batch, const BatchSettings& settings) {
     Size tokens = 0;
     for (const Size index : batch) {
-        tokens += std::ranges::count_if(examples.at(index).target,
-                                        [&](TokenId id) { return counts(id, smoothing); });
+        const Ids& target = examples.at(index).target;
+        for (Size i = 0; i < target.size(); ++i) {
+            tokens +=
+                counts(target[i], settings.smoothing) && settings.weights(index, i) != 0 ? 1 : 0;
+        }
     }
     return tokens;
 }
@@ -25,17 +29,21 @@ Size target_tokens(const Examples& examples, const Batch& batch, const Smoothing
 /// The parts' losses, and so their gradients, then add up to those of the whole.
 Tensor part_loss(const Model& model, const Examples& examples, const Batch& part,
                  const BatchSettings& settings, Size batch_tokens) {
-    Sentences source;
-    Sentences target;
-    Noise noise{.dropout = settings.dropout};
+    Share share{.indices = part,
+                .noise = {.dropout = settings.dropout},
+                .divisor = static_cast<Real>(std::max<Size>(batch_tokens, 1)),
+                .smoothing = settings.smoothing,
+                .loss = settings.loss};
     for (const Size index : part) {
-        source.add(examples[index].source);
-        target.add(examples[index].target);
-        noise.keys.push_back(mix(settings.key, index));
+        const Example& example = examples[index];
+        share.source.add(example.source);
+        share.target.add(example.target);
+        share.noise.keys.push_back(mix(settings.key, index));
+        for (Size i = 0; i < example.target.size(); ++i) {
+            share.weights.push_back(settings.weights(index, i));
+        }
     }
-    const auto divisor = static_cast<Real>(std::max<Size>(batch_tokens, 1));
-    return settings.loss(model.logits(source, target, noise), target.ids(), settings.smoothing,
-                         divisor);
+    return settings.objective(model, share);
 }
 
 /// Cuts sentences into runs of about `limit` target tokens or fewer, none of them empty.
@@ -60,10 +68,10 @@ double run_share(Tape& tape, const Model& model, const Examples& examples, const
     return total;
 }
 
-/// An empty tape that will spend nothing on the model's frozen weights.
-Tape tape_for(const Model& model) {
+/// An empty tape that will spend nothing on the weights that do not learn.
+Tape tape_for(const Model& model, const Parameters& learning) {
     Tape tape;
-    for (const Parameter& weight : model.frozen_weights()) {
+    for (const Parameter& weight : frozen_weights(model.parameters(), learning)) {
         tape.freeze(weight.tensor);
     }
     return tape;
@@ -120,13 +128,14 @@ std::vector<Batch> split_batch(const Examples& examples, const Batch& batch, Siz
 
 BatchResult batch_gradients(const Model& model, const Examples& examples, const Batch& batch,
                             const BatchSettings& settings) {
+    const Parameters learning = settings.learning.value_or(model.parameters());
     const Team& team = *settings.team;
-    const Size tokens = target_tokens(examples, batch, settings.smoothing);
+    const Size tokens = target_tokens(examples, batch, settings);
     const Size threads = thread_count(settings.threads);
     const Batch ours = split_batch(examples, batch, team.size())[team.rank()];
     const std::vector<Batch> shares = split_batch(examples, ours, threads);
 
-    std::vector<Tape> tapes(threads, tape_for(model));
+    std::vector<Tape> tapes(threads, tape_for(model, learning));
     std::vector<double> losses(threads);
     parallel_for(threads, threads, [&](Size t) {
         const UsingProducts products({.precision = settings.precision});
@@ -135,7 +144,7 @@ BatchResult batch_gradients(const Model& model, const Examples& examples, const 
 
     BatchResult result{.loss = std::accumulate(losses.begin(), losses.end(), 0.0),
                        .tokens = tokens,
-                       .gradients = sum_tapes(tapes, model.parameters())};
+                       .gradients = sum_tapes(tapes, learning)};
     sum_over_team(result, team);
     return result;
 }
@@ -146,7 +155,7 @@ double validation_loss(const Model& model, const Examples& examples, Size thread
     std::iota(all.begin(), all.end(), Size{0});
     const BatchSettings settings{
         .smoothing = {.padding = model.has_padding_class(), .pad = model.special_ids().pad}};
-    const Size tokens = target_tokens(examples, all, settings.smoothing);
+    const Size tokens = target_tokens(examples, all, settings);
     const std::vector<Batch> parts = micro_batches(examples, all, tokens_at_once);
     std::vector<double> losses(parts.size());
     parallel_for(parts.size(), threads, [&](Size i) {

@@ -2,22 +2,15 @@
 /// The loss and the gradients of one batch, on all cores.
 #pragma once
 
-#include <functional>
+#include <optional>
 #include <vector>
 
-#include "clearhead/models/model.hpp"
-#include "clearhead/ops/loss.hpp"
-#include "clearhead/ops/smoothing.hpp"
 #include "clearhead/platform/products.hpp"
-#include "clearhead/text/batches.hpp"
 #include "clearhead/train/adam.hpp"
+#include "clearhead/train/objective.hpp"
 #include "clearhead/train/team.hpp"
 
 namespace clearhead {
-
-/// Anything that is called as cross_entropy() is: it sums over rows, and divides by `divisor`.
-using LossFunction = std::function<Tensor(const Tensor& logits, const Ids& targets,
-                                          const Smoothing& smoothing, Real divisor)>;
 
 /// How a batch is run. Threads, micro-batches and the team change the result only by rounding.
 struct BatchSettings {
@@ -27,14 +20,17 @@ struct BatchSettings {
     Size threads = 1;             ///< 0 for all cores.
     Size micro_batch_tokens = 0;  ///< About how many target tokens to run at once; 0 for all.
     const Team* team = &alone;    ///< The processes that share the batch.
-    LossFunction loss = cross_entropy;                      ///< What is to be made small.
+    LossFunction loss = cross_entropy;                      ///< The loss of each token.
     ProductPrecision precision = ProductPrecision::single;  ///< Of the products' factors.
+    TokenWeights weights = equal_weights;                   ///< How much each token counts.
+    Objective objective = token_loss;                       ///< What is to be made small.
+    std::optional<Parameters> learning = {};  ///< The weights that get gradients, if not all do.
 };
 
 /// What one batch says about the weights.
 struct BatchResult {
     double loss = 0;      ///< Per target token.
-    Size tokens = 0;      ///< Target tokens, with end tokens and without padding.
+    Size tokens = 0;      ///< Target tokens, without padding and those of weight 0.
     Gradients gradients;  ///< Of that loss.
 };
 

@@ -2,7 +2,6 @@
 
 #include "clearhead/ops/add.hpp"
 #include "clearhead/ops/disagreement.hpp"
-#include "clearhead/tensor/error.hpp"
 
 namespace clearhead {
 namespace {
@@ -16,37 +15,30 @@ Sentences doubled(const Sentences& once) {
     return twice;
 }
 
-/// The upper half of its logits is the model's, and the lower half the same with other dropout.
-class RunTwice : public Model {
-  public:
-    explicit RunTwice(const Model& model) : model_(model) {}
-
-    Tensor logits(const Sentences& source, const Sentences& target,
-                  const Noise& noise) const override {
-        Noise both = noise;
-        for (const std::uint64_t key : noise.keys) {
-            both.keys.push_back(mix(key, "again"));
-        }
-        return model_.logits(doubled(source), doubled(target), both);
+/// The share, and below it the same sentences with other dropout.
+Share twice_over(const Share& once) {
+    Share twice = once;
+    twice.source = doubled(once.source);
+    twice.target = doubled(once.target);
+    twice.weights.insert(twice.weights.end(), once.weights.begin(), once.weights.end());
+    twice.divisor *= 2;
+    for (const std::uint64_t key : once.noise.keys) {
+        twice.noise.keys.push_back(mix(key, "again"));
     }
-    const Parameters& parameters() const override { return model_.parameters(); }
-    std::vector<Parameter> frozen_weights() const override { return model_.frozen_weights(); }
-
-  private:
-    const Model& model_;
-};
+    return twice;
+}
 
 }  // namespace
 
-BatchResult r_drop_gradients(const Model& model, const Examples& examples, const Batch& batch,
-                             BatchSettings settings, Real weight) {
-    require(weight > 0, "R-Drop needs a weight above 0, not {}", weight);
-    settings.loss = [usual = settings.loss, weight](const Tensor& logits, const Ids& targets,
-                                                    const Smoothing& smoothing, Real tokens) {
-        return usual(logits, doubled(targets).ids(), smoothing, 2 * tokens) +
-               disagreement(logits, tokens / weight);
+Objective r_drop(Real weight) {
+    if (weight == 0) {
+        return token_loss;
+    }
+    return [weight](const Model& model, const Share& share) {
+        const Share twice = twice_over(share);
+        const Tensor logits = model.logits(twice.source, twice.target, twice.noise);
+        return weighted_loss(logits, twice) + disagreement(logits, share.divisor / weight);
     };
-    return batch_gradients(RunTwice(model), examples, batch, settings);
 }
 
 }  // namespace clearhead

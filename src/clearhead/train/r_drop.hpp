@@ -2,13 +2,12 @@
 /// R-Drop (Liang and others, 2021): two draws of dropout are to make the same prediction.
 #pragma once
 
-#include "clearhead/train/gradients.hpp"
+#include "clearhead/train/objective.hpp"
 
 namespace clearhead {
 
-/// batch_gradients(), with each sentence run twice. The loss is the mean of the two passes' own,
-/// plus `weight` times their disagreement(). A token still counts once.
-BatchResult r_drop_gradients(const Model& model, const Examples& examples, const Batch& batch,
-                             BatchSettings settings, Real weight);
+/// Runs each sentence twice, with other dropout. The objective is the mean of the two losses, plus
+/// `weight` times their disagreement(). For a weight of 0, one pass is enough.
+Objective r_drop(Real weight);
 
 }  // namespace clearhead

@@ -28,67 +28,60 @@ bool is_multiple(Size step, Size interval) {
     return interval > 0 && step % interval == 0;
 }
 
-BatchSettings batch_settings(const Model& model, const TrainingConfig& config, Size step,
-                             const TrainingHooks& hooks) {
+/// The first steps may learn both directions. R-Drop waits for them, since they hardly overfit.
+bool learns_both_ways(const TrainingConfig& config, const TrainingState& state) {
+    return static_cast<double>(state.step() + 1) <=
+           config.both_ways * static_cast<double>(state.total_steps);
+}
+
+BatchSettings batch_settings(const Model& model, const TrainingConfig& config,
+                             const TrainingState& state, const TrainingHooks& hooks) {
     const TokenId pad = model.special_ids().pad;
     const bool spares_pad =
         model.special_ids().has_pad && config.smoothing_spread == Spread::others;
     require(pad == 0 || config.smoothing_spread == Spread::all,
             "smoothing over the other classes needs padding to be class 0, not {}", pad);
-    return {.smoothing = {static_cast<Real>(config.smoothing), config.smoothing_spread,
-                          model.has_padding_class() || spares_pad, pad},
-            .dropout = static_cast<Real>(config.dropout),
-            .key = mix(mix(config.seed, "dropout"), step),
-            .threads = config.threads,
-            .micro_batch_tokens = config.micro_batch_tokens,
-            .team = hooks.team,
-            .loss = hooks.loss,
-            .precision = config.precision};
+    require(!hooks.objective || config.r_drop == 0,
+            "r_drop cannot be added to an objective of your own");
+    const double disagreement = learns_both_ways(config, state) ? 0 : config.r_drop;
+    return {
+        .smoothing = {static_cast<Real>(config.smoothing), config.smoothing_spread,
+                      model.has_padding_class() || spares_pad, pad},
+        .dropout = static_cast<Real>(config.dropout),
+        .key = mix(mix(config.seed, "dropout"), state.step() + 1),
+        .threads = config.threads,
+        .micro_batch_tokens = config.micro_batch_tokens,
+        .team = hooks.team,
+        .loss = hooks.loss,
+        .precision = config.precision,
+        .weights = hooks.weights,
+        .objective = hooks.objective ? hooks.objective : r_drop(static_cast<Real>(disagreement)),
+        .learning = state.optimiser->parameters};
 }
 
-/// The first steps may learn both directions. R-Drop waits for them, since they hardly overfit.
 BatchResult step_gradients(const Model& model, const Examples& examples, const Batch& batch,
                            const TrainingConfig& config, const TrainingState& state,
                            const TrainingHooks& hooks) {
-    const Size step = state.step() + 1;
-    const BatchSettings settings = batch_settings(model, config, step, hooks);
-    if (static_cast<double>(step) <= config.both_ways * static_cast<double>(state.total_steps)) {
-        Random random(mix(mix(config.seed, "ways"), step));
+    BatchSettings settings = batch_settings(model, config, state, hooks);
+    if (learns_both_ways(config, state)) {
+        settings.weights = equal_weights;  // those of the hooks are for the usual direction
+        Random random(mix(mix(config.seed, "ways"), state.step() + 1));
         Batch all(batch.size());
         std::iota(all.begin(), all.end(), Size{0});
         return batch_gradients(model, turned_by_lot(examples, batch, random), all, settings);
     }
-    if (config.r_drop > 0) {
-        return r_drop_gradients(model, examples, batch, settings, static_cast<Real>(config.r_drop));
-    }
     return batch_gradients(model, examples, batch, settings);
 }
 
-/// One optimiser step: gradients, clipping, the schedule's rate, and Adam.
-StepMetrics take_step(const Model& model, const Examples& examples, const BatchPlan::Entry& entry,
-                      const TrainingConfig& config, TrainingState& state,
-                      const TrainingHooks& hooks) {
-    const Clock::time_point start = Clock::now();
-    const Size step = state.step() + 1;
-    const Schedule schedule{config.schedule, config.learning_rate, config.warmup,
-                            state.total_steps};
-
-    auto [loss, tokens, gradients] =
-        step_gradients(model, examples, entry.batch, config, state, hooks);
-    const double norm = clip_gradients(gradients, config.clip, config.threads);
-    require(std::isfinite(loss) && std::isfinite(norm),
-            "training diverged at step {} (loss {}, gradient norm {}); try a lower learning rate "
-            "or a longer warm-up",
-            step, loss, norm);
-    state.optimiser().step(gradients, schedule(step), config.threads);
-
-    return {.step = step,
-            .epoch = entry.epoch,
-            .tokens = tokens,
-            .seconds = seconds_since(start),
-            .loss = loss,
-            .learning_rate = schedule(step),
-            .gradient_norm = norm};
+std::shared_ptr<Optimiser> optimiser_for(const Parameters& weights, const TrainingConfig& config,
+                                         const MakeOptimiser& own) {
+    if (own) {
+        return own(weights);
+    }
+    if (config.optimiser == OptimiserKind::muon) {
+        return std::make_shared<Muon>(weights, config.adam, config.muon_rounds, config.precision);
+    }
+    return std::make_shared<Adam>(weights, config.adam);
 }
 
 /// Whether the weights after this step are one of the snapshots to average.
@@ -132,26 +125,46 @@ void show(ProgressLine& line, const TrainingState& state, const TrainingHooks& h
 }  // namespace
 
 TrainingState::TrainingState(const Model& model, const TrainingConfig& config,
-                             const MakeOptimiser& make)
-    : adam(Parameters(), config.adam) {
-    if (make) {
-        other = make(model.parameters());
-    } else if (config.optimiser == OptimiserKind::muon) {
-        other = std::make_shared<Muon>(model.parameters(), config.adam, config.muon_rounds,
-                                       config.precision);
-    } else {
-        adam = Adam(model.parameters(), config.adam);
-    }
+                             const TrainingHooks& hooks)
+    : optimiser(
+          optimiser_for(hooks.learning.value_or(model.parameters()), config, hooks.optimiser)),
+      total_steps(config.steps) {}
+
+StepMetrics& take_step(const Model& model, const Examples& examples, const Batch& batch,
+                       const TrainingConfig& config, TrainingState& state,
+                       const TrainingHooks& hooks) {
+    require(!state.finished(), "the config plans only {} steps", state.total_steps);
+    const Clock::time_point start = Clock::now();
+    const Size step = state.step() + 1;
+    const Schedule schedule{config.schedule, config.learning_rate, config.warmup,
+                            state.total_steps};
+
+    auto [loss, tokens, gradients] = step_gradients(model, examples, batch, config, state, hooks);
+    const double norm = clip_gradients(gradients, config.clip, config.threads);
+    require(std::isfinite(loss) && std::isfinite(norm),
+            "training diverged at step {} (loss {}, gradient norm {}); try a lower learning rate "
+            "or a longer warm-up",
+            step, loss, norm);
+    state.optimiser->step(gradients, schedule(step), config.threads);
+
+    state.metrics.push_back({.step = step,
+                             .epoch = 1,
+                             .tokens = tokens,
+                             .seconds = seconds_since(start),
+                             .loss = loss,
+                             .learning_rate = schedule(step),
+                             .gradient_norm = norm});
+    return state.metrics.back();
 }
 
-TrainingState train(Model& model, const TrainingData& data, const TrainingConfig& config,
+TrainingState train(const Model& model, const TrainingData& data, const TrainingConfig& config,
                     const TrainingHooks& hooks) {
-    TrainingState state(model, config, hooks.optimiser);
+    TrainingState state(model, config, hooks);
     continue_training(model, data, config, state, hooks);
     return state;
 }
 
-void continue_training(Model& model, const TrainingData& data, const TrainingConfig& config,
+void continue_training(const Model& model, const TrainingData& data, const TrainingConfig& config,
                        TrainingState& state, const TrainingHooks& hooks) {
     const Clock::time_point start = Clock::now();
     BatchPlan plan(data.train, config);
@@ -164,13 +177,13 @@ void continue_training(Model& model, const TrainingData& data, const TrainingCon
     ProgressLine line;
     for (bool stop = state.finished(); !stop;) {
         const BatchPlan::Entry entry = plan.at(state.step() + 1);
-        state.metrics.push_back(take_step(model, data.train, entry, config, state, hooks));
+        StepMetrics& metrics = take_step(model, data.train, entry.batch, config, state, hooks);
+        metrics.epoch = entry.epoch;
         if (is_snapshot(state, config)) {
-            state.average.add(model.parameters());
+            state.average.add(state.optimiser->parameters);
         }
         if (!data.valid.empty() && is_validation(state, config, entry.ends_epoch)) {
-            state.metrics.back().validation_loss =
-                validation_loss(model, data.valid, config.threads);
+            metrics.validation_loss = validation_loss(model, data.valid, config.threads);
         }
         if (!hooks.quiet) {
             show(line, state, hooks);
@@ -183,7 +196,7 @@ void continue_training(Model& model, const TrainingData& data, const TrainingCon
         }
     }
     if (state.finished()) {
-        state.average.assign(model.parameters());
+        state.average.assign(state.optimiser->parameters);
     }
 }
 

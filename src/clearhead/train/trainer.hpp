@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 
 #include "clearhead/models/model.hpp"
@@ -25,21 +26,7 @@ struct TrainingData {
 /// Makes the optimiser for these weights.
 using MakeOptimiser = std::function<std::shared_ptr<Optimiser>(const Parameters&)>;
 
-/// Everything that a run has accumulated. With the weights, it is enough to carry on exactly.
-struct TrainingState {
-    /// With the optimiser that the config names, unless `make` is set.
-    TrainingState(const Model& model, const TrainingConfig& config, const MakeOptimiser& make = {});
-
-    Optimiser& optimiser() { return other ? *other : adam; }         ///< Whichever is in use.
-    Size step() const { return other ? other->steps : adam.steps; }  ///< Steps done.
-    bool finished() const { return step() >= total_steps; }          ///< Whether none is left.
-
-    Adam adam;                         ///< The usual optimiser, with its running averages.
-    std::shared_ptr<Optimiser> other;  ///< Or the one in its place.
-    WeightAverage average;             ///< Snapshots for the final weights.
-    Metrics metrics;                   ///< One entry for each step done.
-    Size total_steps = 0;              ///< How many steps were planned.
-};
+struct TrainingState;
 
 /// Where a caller can take part in the loop. All are optional.
 struct TrainingHooks {
@@ -53,15 +40,40 @@ struct TrainingHooks {
     MakeOptimiser optimiser = {};       ///< In place of Adam.
     /// Is given each validation loss that is shown, and returns what to show after it.
     std::function<std::string(double)> remark = {};
+    TokenWeights weights = equal_weights;  ///< For training. In validation, all tokens count alike.
+    Objective objective = {};              ///< In place of token_loss(), or of the config's R-Drop.
+    std::optional<Parameters> learning =
+        {};  ///< The weights that learn, if not all of the model's.
 };
 
+/// Everything that a run has accumulated. With the weights, it is enough to carry on exactly.
+struct TrainingState {
+    /// With the optimiser that the config names, unless the hooks bring one.
+    TrainingState(const Model& model, const TrainingConfig& config,
+                  const TrainingHooks& hooks = {});
+
+    Size step() const { return optimiser->steps; }           ///< Steps done.
+    bool finished() const { return step() >= total_steps; }  ///< Whether none is left.
+
+    std::shared_ptr<Optimiser> optimiser;  ///< The weights that learn, and its running averages.
+    WeightAverage average;                 ///< Snapshots for the final weights.
+    Metrics metrics;                       ///< One entry for each step done.
+    Size total_steps;                      ///< How many steps were planned.
+};
+
+/// One optimiser step, for a loop that makes its own batches. The config must give the number of
+/// `steps`, which the schedule needs. Returns the step's entry in `state.metrics`.
+StepMetrics& take_step(const Model& model, const Examples& examples, const Batch& batch,
+                       const TrainingConfig& config, TrainingState& state,
+                       const TrainingHooks& hooks = {});
+
 /// Trains the model's weights in place, from step 1.
-TrainingState train(Model& model, const TrainingData& data, const TrainingConfig& config,
+TrainingState train(const Model& model, const TrainingData& data, const TrainingConfig& config,
                     const TrainingHooks& hooks = {});
 
 /// Carries on from `state`. If the run finishes, the model is left with the averaged weights.
 /// A loss or gradient that is not finite is an error, raised before it can reach the weights.
-void continue_training(Model& model, const TrainingData& data, const TrainingConfig& config,
+void continue_training(const Model& model, const TrainingData& data, const TrainingConfig& config,
                        TrainingState& state, const TrainingHooks& hooks = {});
 
 }  // namespace clearhead

@@ -133,9 +133,7 @@ class Grader:
 
     def require_students_fault(self, exercise: Exercise, complaint: str) -> None:
         """The code may compile on the student's machine, or nothing may compile on this one."""
-        if missing := re.search(
-            r"error: ([\w./+-]+): No such file|'([\w./+-]+)' file not found", complaint
-        ):
+        if missing := re.search(r"error: (.+): No such file|'(.+)' file not found", complaint):
             raise GraderFault(f"it includes {missing[1] or missing[2]}, which is not here")
         try:
             self.judge(exercise.id, {path: reference(path) for path in exercise.paths}, 1)

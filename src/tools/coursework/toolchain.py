@@ -55,7 +55,7 @@ def jobs() -> int:
 
 def build_target(build: Path, target: str) -> None:
     environment = os.environ | {"CLEARHEAD_BUILD": str(build)}
-    if ROOT != PROJECT and not (build / "compile_commands.json").exists():  # a class's own material
+    if ROOT != PROJECT:  # a class's own material
         options = "-DCLEARHEAD_PLAIN=ON -DCLEARHEAD_BOOK=OFF -DCLEARHEAD_WERROR=OFF"
         environment["CLEARHEAD_CMAKE_ARGS"] = (
             f"{os.environ.get('CLEARHEAD_CMAKE_ARGS', '')} {options}"

@@ -1,4 +1,4 @@
-#include "clearhead/runs/freeze.hpp"
+#include "clearhead/train/freeze.hpp"
 
 #include <fmt/ranges.h>
 
@@ -7,7 +7,6 @@
 #include <set>
 #include <utility>
 
-#include "clearhead/report/labels.hpp"
 #include "clearhead/tensor/error.hpp"
 #include "clearhead/text/unicode.hpp"
 
@@ -33,9 +32,27 @@ std::set<std::string> main_parts(const Parameters& parameters) {
     return parts;
 }
 
-Parameters without(const Parameters& parameters, const std::vector<std::string>& frozen) {
+}  // namespace
+
+std::vector<std::string> split_names(std::string_view list) {
+    const auto allowed = [](unsigned char c) {
+        return std::isalnum(c) != 0 || std::string_view("_., ").find(c) != std::string_view::npos;
+    };
+    require(std::ranges::all_of(list, allowed),
+            "freeze must be names with commas between, such as embedding,decoder.0, not '{}'",
+            list);
+    std::string spaced(list);
+    std::ranges::replace(spaced, ',', ' ');
+    return split_words(spaced);
+}
+
+bool belongs_to(const std::string& weight, const std::string& part) {
+    return ("." + weight + ".").find("." + part + ".") != std::string::npos;
+}
+
+Parameters without(const Parameters& parameters, std::string_view frozen) {
     std::vector<Parameter> learning = parameters.all();
-    for (const std::string& part : frozen) {
+    for (const std::string& part : split_names(frozen)) {
         const auto inside = [&](const Parameter& weight) { return belongs_to(weight.name, part); };
         require(std::ranges::any_of(parameters.all(), inside),
                 "cannot freeze '{}', which is no part of this model; it has {}", part,
@@ -46,34 +63,15 @@ Parameters without(const Parameters& parameters, const std::vector<std::string>&
     return parameters.only(std::move(learning));
 }
 
-}  // namespace
-
-std::vector<std::string> split_names(std::string_view list) {
-    const auto allowed = [](unsigned char c) {
-        return std::isalnum(c) != 0 || std::string_view("_., ").find(c) != std::string_view::npos;
-    };
-    require(std::ranges::all_of(list, allowed),
-            "freeze must be names with commas between, such as embedding,decoder.0, not '{}'",
-            displayable(list));
-    std::string spaced(list);
-    std::ranges::replace(spaced, ',', ' ');
-    return split_words(spaced);
-}
-
-bool belongs_to(const std::string& weight, const std::string& part) {
-    return ("." + weight + ".").find("." + part + ".") != std::string::npos;
-}
-
-PartlyFrozen::PartlyFrozen(const Model& model, std::string_view frozen)
-    : model_(model),
-      learning_(without(model.parameters(), split_names(frozen))),
-      frozen_(model.frozen_weights()) {
-    for (const Parameter& weight : model.parameters().all()) {
-        if (std::ranges::find(learning_.all(), weight.name, &Parameter::name) ==
-            learning_.all().end()) {
-            frozen_.push_back(weight);
-        }
+std::vector<Parameter> frozen_weights(const Parameters& all, const Parameters& learning) {
+    std::set<std::uint64_t> ids;
+    for (const Parameter& weight : learning.all()) {
+        ids.insert(weight.tensor.id());
     }
+    std::vector<Parameter> frozen = all.all();
+    std::erase_if(frozen,
+                  [&](const Parameter& weight) { return ids.contains(weight.tensor.id()); });
+    return frozen;
 }
 
 }  // namespace clearhead

@@ -5,9 +5,9 @@
 
 #include <functional>
 
-#include "clearhead/tensor/tensor.hpp"
+#include "clearhead/layers/parameters.hpp"
 
-namespace clearhead::ch12 {
+namespace clearhead {
 
 /// A computation that can be run again and again, and gives the same result for the same inputs.
 using Forward = std::function<Tensor()>;
@@ -21,4 +21,10 @@ Matrix measured_gradient(const Forward& forward, Tensor x, const Matrix& upstrea
 /// The largest gap between two matrices' entries, or NaN if either holds one.
 Real largest_gap(const Matrix& a, const Matrix& b);
 
-}  // namespace clearhead::ch12
+/// Compares the two gradients of every weight, and of any `inputs`. It is an error, which names the
+/// weight, if they differ by more than rounding explains: a part in a million of the largest
+/// gradient if Real is double, and a part in twenty if it is float.
+void require_right_gradients(const Forward& forward, const Parameters& weights,
+                             const std::vector<Tensor>& inputs = {});
+
+}  // namespace clearhead
