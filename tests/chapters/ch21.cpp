@@ -314,7 +314,7 @@ TEST_CASE("shapes that a scheme cannot serve are refused", "[ch21]") {
     const Tensor x(zeros(3, 2));
     CHECK_THROWS_WITH(layer_with(Parameters(), PositionScheme::rope, {.d_model = 2, .heads = 1}, 2)
                           .run_heads(x, x, x, one_sentence(3, 3)),
-                      ContainsSubstring("more than 2 tokens"));
+                      ContainsSubstring("no row 2"));
 }
 
 TEST_CASE("the two tasks ask what the page says", "[ch21]") {

@@ -47,6 +47,11 @@ TEST_CASE("a mechanism is given rotated queries and keys, or the bias", "[mechan
 TEST_CASE("a bias cannot go with a mechanism that forms no scores", "[mechanisms]") {
     CHECK_THROWS_WITH(plugged_into(PositionScheme::alibi, performer(16, 4)),
                       ContainsSubstring("never forms the scores"));
+    const auto values = [](const Tensor&, const Tensor&, const Tensor& all, auto&&...) {
+        return all;
+    };
+    CHECK_THROWS_WITH(plugged_into(PositionScheme::relative, values),
+                      ContainsSubstring("leaves out"));
     CHECK_THROWS_WITH(
         DecoderOnly({.layer = {.performer_features = 4}, .positions = PositionScheme::relative}),
         ContainsSubstring("never forms the scores"));

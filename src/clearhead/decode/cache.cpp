@@ -14,12 +14,10 @@ std::vector<Size> parents_of(const std::vector<Extension>& extensions) {
 
 /// A source never grows, so its cache needs no spare room.
 KeyValueCache cache_for(const Sentences& source) {
-    Size longest = 0;
-    for (const Range sentence : source.packing()) {
-        longest = std::max(longest, sentence.count);
-    }
-    KeyValueCache cache(longest, source.packing().size());
-    cache.advance(parents_of(starts(source.packing().size())), source);
+    const Packing& all = source.packing();
+    KeyValueCache cache(all.empty() ? 0 : std::ranges::max(all, {}, &Range::count).count,
+                        all.size());
+    cache.advance(parents_of(starts(all.size())), source);
     return cache;
 }
 

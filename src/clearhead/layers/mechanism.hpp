@@ -10,34 +10,26 @@
 
 namespace clearhead {
 
-/// Anything that is called as packed_attention() is, and heeds the scope's mask, group and bias.
-struct AttentionMechanism {
-    /// How it is called.
-    using Function = Tensor(const Tensor& q, const Tensor& k, const Tensor& v, Size heads,
-                            const Scope& scope);
+/// How packed_attention() is called.
+using AttentionFunction = Tensor(const Tensor& q, const Tensor& k, const Tensor& v, Size heads,
+                                 const Scope& scope);
 
+/// Anything that is called in that way, and heeds the scope's mask, group and bias.
+struct AttentionMechanism : std::function<AttentionFunction> {
     /// A Performer's features and seed. Exact attention has no features.
     using Settings = std::pair<Size, Size>;
     static constexpr Settings exact{0, 1};  ///< Those of exact attention.
 
     /// The three exact ones differ only by rounding, so a file need not say which a model has.
-    AttentionMechanism(Function* function) : run(function) {  // NOLINT: implicit on purpose
-        if (function == exact_attention || function == packed_attention ||
-            function == tiled_attention) {
+    AttentionMechanism(AttentionFunction* f) : function(f) {  // NOLINT: implicit on purpose
+        if (f == exact_attention || f == packed_attention || f == tiled_attention) {
             settings = exact;
         }
     }
     /// A lambda, or another object.
     template <typename Callable>
-    AttentionMechanism(Callable callable) : run(std::move(callable)) {}  // NOLINT: the same
+    AttentionMechanism(Callable callable) : function(std::move(callable)) {}  // NOLINT: the same
 
-    /// Every head's Z, side by side.
-    Tensor operator()(const Tensor& q, const Tensor& k, const Tensor& v, Size heads,
-                      const Scope& scope) const {
-        return run(q, k, v, heads, scope);
-    }
-
-    std::function<Function> run;       ///< Does the work.
     std::optional<Settings> settings;  ///< For a model's file; none if it is your own.
 };
 

@@ -38,7 +38,7 @@ Tensor MultiHeadAttention::operator()(const Tensor& x, const Tensor& memory,
 
 Tensor MultiHeadAttention::run_heads(Tensor q, Tensor k, Tensor v, Scope scope) const {
     if (positions.rope) {  // chapter 21
-        const Matrix sin_cos = angles_at(positions.rope->value(), query_positions(scope));
+        const Matrix sin_cos = pick_rows(positions.rope->value(), query_positions(scope));
         q = rotate_pairs(q, sin_cos);
         k = rotate_pairs(k, sin_cos);
     }

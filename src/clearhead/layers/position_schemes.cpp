@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "clearhead/ops/add.hpp"
+#include "clearhead/tensor/error.hpp"
 
 namespace clearhead {
 
@@ -56,6 +57,23 @@ AttentionPositions attention_positions(const Parameters& parameters, PositionSch
         default:
             return {};
     }
+}
+
+void require_heeds_bias(const MultiHeadAttention& layer) {
+    const auto with = [&](Matrix bias) {  // two tokens, of which only the first has a value
+        const Tensor q(zeros(2, layer.w_q.weight.columns()));
+        const Tensor k(zeros(2, layer.w_k.weight.columns()));
+        Tensor v(zeros(2, layer.w_v.weight.columns()));
+        v.mutable_value()(0, 0) = 1;
+        const Scope scope{.queries = {{0, 2}},
+                          .keys = {{0, 2}},
+                          .group = layer.group,
+                          .bias = Tensor(std::move(bias))};
+        return layer.mechanism(q, k, v, layer.heads, scope).release();
+    };
+    require(
+        !layer.positions.bias || with(alibi_table(layer.heads, 1)) != with(zeros(layer.heads, 3)),
+        "this mechanism leaves out the bias of the model's position scheme");
 }
 
 }  // namespace clearhead

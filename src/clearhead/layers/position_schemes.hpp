@@ -48,11 +48,15 @@ Matrix alibi_table(Size heads, Size reach);
 AttentionPositions attention_positions(const Parameters& parameters, PositionScheme scheme,
                                        const LayerShape& shape, Size max_length);
 
+/// Refuses a layer that has a bias, if its mechanism would leave that out.
+void require_heeds_bias(const MultiHeadAttention& layer);
+
 /// Plugs a mechanism into the self-attention of every layer of an Encoder or a Decoder.
 template <typename Layers>
 void use_self_attention(Layers& stack, const AttentionMechanism& mechanism) {
     for (auto& layer : stack.layers) {
         layer.self_attention.mechanism = mechanism;
+        require_heeds_bias(layer.self_attention);
     }
 }
 

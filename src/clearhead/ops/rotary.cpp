@@ -26,13 +26,6 @@ Matrix rotate(Matrix x, const Matrix& sin_cos, Real direction) {
 
 }  // namespace
 
-Matrix angles_at(const Matrix& table, const std::vector<Size>& positions) {
-    for (const Size position : positions) {
-        require(position < rows(table), "a sentence has more than {} tokens", rows(table));
-    }
-    return pick_rows(table, positions);
-}
-
 Tensor rotate_pairs(const Tensor& x, Matrix sin_cos) {
     const Size d_k = columns(sin_cos);
     require(d_k > 0 && d_k % 2 == 0, "rope turns pairs, so d_k must be even, not {}", d_k);

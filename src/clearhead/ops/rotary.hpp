@@ -6,9 +6,6 @@
 
 namespace clearhead {
 
-/// The rows of `table`, which is sinusoids(max_length, d_k), for tokens at these positions.
-Matrix angles_at(const Matrix& table, const std::vector<Size>& positions);
-
 /// Turns each pair of neighbouring columns of `x`, [tokens, heads · d_k], as a point in a plane.
 /// Row t of `sin_cos`, [tokens, d_k], holds the sine and then the cosine of each of token t's
 /// angles. Every head is turned by the same angles.
