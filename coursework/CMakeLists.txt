@@ -4,7 +4,7 @@ include(checker/checker.cmake)
 clearhead_checker(coursework_checker
     ${PROJECT_SOURCE_DIR}/src/clearhead/train/gradient_check.cpp
     ${PROJECT_SOURCE_DIR}/chapters/12-backpropagation/softmax_rules.cpp)
-target_link_libraries(coursework_checker PUBLIC clearhead_first_steps)
+target_link_libraries(coursework_checker PUBLIC clearhead_all_operations)
 add_library(coursework_judge STATIC checker/judge.cpp)
 clearhead_use_checker(coursework_judge coursework_checker)
 

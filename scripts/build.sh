@@ -80,7 +80,7 @@ build_targets() {
 
 run_tests() {
     build_targets all
-    ctest --test-dir "$build" --output-on-failure --no-tests=error --timeout 600 "$@"
+    ctest --test-dir "$build" --output-on-failure --no-tests=error "$@"
 }
 
 # The command that the build makes.

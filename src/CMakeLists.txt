@@ -62,6 +62,8 @@ set_source_files_properties(clearhead/platform/data_folder.cpp PROPERTIES
 
 clearhead_archive(clearhead_core clearhead-core clearhead_core_dependencies first operations models)
 clearhead_archive(clearhead_first_steps first-steps clearhead_dependencies first printing)
+clearhead_archive(clearhead_all_operations all-operations clearhead_dependencies first operations printing)
+set_target_properties(clearhead_all_operations PROPERTIES EXCLUDE_FROM_ALL ON)  # for the exercises
 set(groups first operations models printing pictures)
 clearhead_archive(clearhead_core_and_report core-and-report clearhead_dependencies ${groups})
 if(NOT CLEARHEAD_PLAIN)

@@ -31,6 +31,7 @@ function(clearhead_test name)
     target_precompile_headers(test_${name} REUSE_FROM clearhead_test_main)
     clearhead_compile_quickly(test_${name})
     add_test(NAME ${name} COMMAND test_${name} ${cases})
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600)
 endfunction()
 
 # What the sanitize preset builds and runs: the library's own tests, and the chapters' tests of its

@@ -135,7 +135,7 @@ TEST_CASE("every key of a folder is honoured, harmless or refused", "[published]
                 : check_network(copy.folder.path(), prompt, variation);
         } catch (const Error& error) {
             const auto key = variation.at("key").get<std::string>();
-            REQUIRE(key != "");
+            REQUIRE_FALSE(key.empty());
             // A size that the weights do not have is refused by the name of a tensor.
             CHECK_THAT(error.what(), ContainsSubstring(key) || ContainsSubstring("tensor") ||
                                          ContainsSubstring(".weight"));

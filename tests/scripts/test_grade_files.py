@@ -14,6 +14,9 @@ from unittest import mock
 sys.path.append(str(Path(__file__).resolve().parents[2] / "src/tools/coursework"))
 
 import main
+
+# isort: split
+import commands
 from grader import Graded
 
 
@@ -26,7 +29,7 @@ class GradeFilesTest(unittest.TestCase):
             (self.folder / "class" / student).mkdir(parents=True)
             (self.folder / "class" / student / "notes.txt").touch()
         self.toolchain = mock.Mock()
-        self.grader = mock.Mock(assignment=main.load_assignment(1))
+        self.grader = mock.Mock(assignment=commands.load_assignment(1))
         self.grader.grade = self.grade_in_turn
         self.patience = 9  # how many submissions pass before Ctrl-C
 
@@ -42,11 +45,11 @@ class GradeFilesTest(unittest.TestCase):
         return self.folder / name
 
     def grade(self, *options: object) -> tuple[int, str]:
-        words = ["run", "grade", 1, self.folder / "class", *options]
+        words = ["run", "grade", 1, self.folder / "class", "--disposable", *options]
         with (
             mock.patch.object(sys, "argv", list(map(str, words))),
-            mock.patch.object(main, "prepare_toolchain", self.toolchain),
-            mock.patch.object(main, "Grader", return_value=self.grader),
+            mock.patch.object(commands, "prepare_toolchain", self.toolchain),
+            mock.patch.object(commands, "Grader", return_value=self.grader),
             contextlib.redirect_stdout(io.StringIO()),
             contextlib.redirect_stderr(io.StringIO()) as errors,
         ):

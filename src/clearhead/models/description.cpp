@@ -90,7 +90,7 @@ void require_usual_weights(const auto& model) {
 
 ModelConfig description_of(const Transformer& model) {
     require_usual_weights<Transformer>(model);
-    const ModelConfig config = completed(model.config(), model.encoder);
+    ModelConfig config = completed(model.config(), model.encoder);
     require_described(config, model.source_embedding);
     require_described(config, model.target_embedding);
     require_described(config, model.encoder);
@@ -101,7 +101,7 @@ ModelConfig description_of(const Transformer& model) {
 
 StackConfig description_of(const SingleStack& model) {
     require_usual_weights<DecoderOnly>(model);
-    const StackConfig config = completed(model.config(), model.stack.encoder);
+    StackConfig config = completed(model.config(), model.stack.encoder);
     require_described(config, model.stack.embedding);
     require_described(config, model.stack.encoder);
     require_described(config, model.stack.positions, SinusoidLayout::interleaved);
