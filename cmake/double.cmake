@@ -1,10 +1,12 @@
 # Finite differences need more digits than a float has, so the library can be built a second time
 # with Real = double. The two builds define the same names and must never meet in one program.
 
-# clearhead_double_library(NAME PATTERNS...)
+# clearhead_double_library(NAME PATTERNS...) takes the files that the last one did not.
 function(clearhead_double_library name)
     list(TRANSFORM ARGN PREPEND ${PROJECT_SOURCE_DIR}/src/clearhead/)
     file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
+    list(REMOVE_ITEM sources "" ${in_double})
+    set(in_double ${sources} PARENT_SCOPE)
     list(FILTER sources EXCLUDE REGEX "/(full/(gemm|amx|avx512)|data_folder)\\.cpp$")
     add_library(${name} STATIC EXCLUDE_FROM_ALL ${sources})
     target_compile_definitions(${name} PUBLIC CLEARHEAD_DOUBLE)
@@ -26,6 +28,7 @@ set_target_properties(clearhead_double PROPERTIES UNITY_BUILD ON UNITY_BUILD_BAT
 clearhead_double_library(clearhead_double_rest
     platform/*.cpp platform/full/*.cpp text/*.cpp decode/*.cpp train/*.cpp
     report/labels.cpp report/print.cpp report/terminal.cpp
-    formats/gzip.cpp formats/safetensors.cpp formats/tensor_reader.cpp formats/weights.cpp)
+    formats/gzip.cpp formats/size_check.cpp
+    formats/safetensors.cpp formats/tensor_reader.cpp formats/weights.cpp)
 target_precompile_headers(clearhead_double_rest PRIVATE ${clearhead_common_headers})
 target_link_libraries(clearhead_double_rest PUBLIC clearhead_double)

@@ -70,9 +70,6 @@ target_link_libraries(extend PRIVATE clearhead::core)
 clearhead_compile_quickly(extend)
 add_test(NAME extend COMMAND extend)
 set_tests_properties(extend PROPERTIES PASS_REGULAR_EXPRESSION "has halved.* weight of 1\\.")
-clearhead_program(experts ../examples/extend/experts.cpp)
-add_test(NAME experts COMMAND experts)
-set_tests_properties(experts PROPERTIES PASS_REGULAR_EXPRESSION "are right, and the loss is 0\\.[01]")
 # The page "Your first program".
 clearhead_small_program(first_hello clearhead_first_steps ../examples/first-program/hello.cpp)
 clearhead_small_program(first_sort clearhead::core ../examples/first-program/sort.cpp)
@@ -85,6 +82,11 @@ target_include_directories(gemm_peak PRIVATE ../chapters)
 if(CLEARHEAD_PLAIN)
     return()
 endif()
+
+# The layer in docs/extending.md.
+clearhead_program(experts ../examples/extend/experts.cpp)
+add_test(NAME experts COMMAND experts)
+set_tests_properties(experts PROPERTIES PASS_REGULAR_EXPRESSION "are right, and the loss is 0\\.[01]")
 
 add_executable(whole_model ../examples/whole-model/main.cpp)
 target_link_libraries(whole_model PRIVATE clearhead::clearhead)

@@ -45,6 +45,7 @@ ATTEND = Function(
     "attend",
     """Put the pieces together: score, let mask.hide() have its say, share out, and mix the values.
     Return both members of an Attention, which attention.hpp describes.""",
+    twins=(Function("ops/biased_attention.cpp", "attend_with_bias"),),
 )
 
 EMBED = Function("ops/embed.cpp", "embed")

@@ -41,6 +41,7 @@ GREEDY = Function(
     when an output is finished. Once one has, row i of the logits no longer belongs to sentence
     i, so keep track. row_argmax finds the best token, and predictor.special_ids() has the start and
     end tokens.""",
+    twins=(Function("decode/sampling.cpp", "sample"),),
 )
 
 ENCODER = Function("layers/encoder.cpp", "Encoder::operator()")

@@ -4,6 +4,7 @@ import json
 import os
 import re
 from pathlib import Path
+from unittest import mock
 
 from support import (
     ALL,
@@ -20,7 +21,9 @@ from support import (
 
 # isort: split
 from arithmetic import matrix
+from confinement import Confinement
 from functions import with_fault, with_stub
+from grader import Grader
 from material import Assignment, Fault, Variant, practice, reference
 
 CHOSEN = [each for each in ALL if str(each.number) in os.environ.get("ASSIGNMENTS", "1").split()]
@@ -124,7 +127,7 @@ class Checks(WithScratch):
     def failure(self, assignment: Assignment, exercise: str, fault: Fault) -> str:
         """What the student's own checks say of this fault, which they must catch."""
         source = with_fault(reference(fault.function.path), fault)
-        verdict = grader_for(assignment.number).judge(exercise, [source], SEED)
+        verdict = grader_for(assignment.number).judge(exercise, {fault.function.path: source}, SEED)
         self.assertEqual(verdict.status, "failed")
         self.assertIn("(checks.cpp:", verdict.explanation)
         return verdict.explanation
@@ -135,7 +138,9 @@ class Checks(WithScratch):
                 for function in exercise.functions:
                     with self.subTest(function.name):
                         source = with_stub(reference(function.path), function, exercise.id)
-                        verdict = grader_for(assignment.number).judge(exercise.id, [source], SEED)
+                        verdict = grader_for(assignment.number).judge(
+                            exercise.id, {function.path: source}, SEED
+                        )
                         self.assertEqual(verdict.status, "not started", verdict.explanation)
 
     def test_each_planted_bug_alone_fails(self) -> None:
@@ -155,7 +160,12 @@ class Checks(WithScratch):
     def test_the_library_agrees_with_the_answer_key(self) -> None:
         for assignment in CHOSEN:
             with self.subTest(assignment.folder.name):
-                verdict = grader_for(assignment.number).judge("key", [key_checks(assignment)], SEED)
+                # These are checks, so unlike a student's code they may use the checker.
+                grader = Grader(
+                    assignment, grader_for(assignment.number).toolchain, None, Confinement()
+                )
+                with mock.patch("toolchain.CHECKERS_NAMES", b"no such name"):
+                    verdict = grader.judge("key", {"key.cpp": key_checks(assignment)}, SEED)
                 self.assertEqual(verdict.status, "passed", verdict.explanation)
 
 

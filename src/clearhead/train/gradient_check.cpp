@@ -62,7 +62,7 @@ void require_right_gradients(const Forward& forward, const Parameters& weights,
         measured.push_back(measured_gradient(forward, x, upstream, step));
         largest = std::max(largest, largest_gap(measured.back(), zeros(x.rows(), x.columns())));
     }
-    for (Size i = 0; i < checked.size(); ++i) {
+    for (Size i = checked.size(); i-- > 0;) {  // from the last, which is nearest to a wrong rule
         const Real gap =
             largest_gap(derived_gradient(forward, checked[i].tensor, upstream), measured[i]);
         require(gap <= tolerance * largest,

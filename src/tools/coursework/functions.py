@@ -82,6 +82,20 @@ def with_stub(source: str, function: Function, exercise: str) -> str:
     return replaced(source, function, stub(function, exercise, f": see {function.path}"))
 
 
+def without_body(source: str, function: Function) -> str:
+    """For the first function of that name, which would give an exercise away."""
+    span = definitions(source, function.name)[0]
+    error = f'    fail("{function.name} is left out of this handout");'
+    quiet = '#pragma GCC diagnostic ignored "-Wunused-parameter"\n'
+    empty = f"{quiet}{signature(source[span])}{{\n{error}\n}}"
+    start = source.rfind("\n", 0, span.start) + 1
+    return (
+        source[:start]
+        + empty.replace(quiet, quiet + source[start : span.start])
+        + source[span.stop :]
+    )
+
+
 def with_fault(source: str, fault: Fault) -> str:
     definition = reference_definition(fault.function)
     if definition.count(fault.right) != 1:

@@ -6,7 +6,7 @@ import re
 import time
 from pathlib import Path
 
-from functions import with_fault, with_stub
+from functions import with_fault, with_stub, without_body
 from includes import needed_sources
 from material import ROOT, Assignment, Variant, practice, reference
 from pages import handout_page
@@ -66,6 +66,8 @@ def changed_sources(assignment: Assignment, variant: Variant) -> dict[str, str]:
     for exercise in assignment.stubs:
         for function in exercise.functions:
             sources[function.path] = with_stub(sources[function.path], function, exercise.id)
+            for twin in function.twins:
+                sources[twin.path] = without_body(reference(twin.path), twin)
     bug = assignment.bug(variant)
     sources[bug.function.path] = with_fault(sources[bug.function.path], bug)
     return sources

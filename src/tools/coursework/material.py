@@ -24,6 +24,7 @@ class Function:
     name: str
     hint: str = ""
     patterns: tuple["Function", ...] = ()  # alike in form, and left for the student to follow
+    twins: tuple["Function", ...] = ()  # so much alike that a handout leaves them out
 
     @property
     def path(self) -> str:

@@ -24,6 +24,7 @@ from project import BookError, read
 
 LIMITED = 'ulimit -t 30; ulimit -v 4000000; ulimit -f 400000; exec "$@"'
 WAITING_SECONDS = 300
+CHECKERS_NAMES = b"9clearhead10coursework"  # its namespace, as linkers spell it
 HARNESS = Path(__file__).with_name("harness.cpp")
 COMPILER_MEGABYTES = 450  # one takes about 350
 ABOUT_THE_CODE = re.compile(
@@ -159,9 +160,7 @@ class Workshop:
             [*self.toolchain.compiler, *beside, "-w", "-c", str(file), "-o", str(scratch / name)],
             scratch,
         )
-        if (
-            b"9clearhead10coursework" in (scratch / name).read_bytes()
-        ):  # a name, as linkers spell it
+        if CHECKERS_NAMES in (scratch / name).read_bytes():
             raise Meddling(f"{path} uses or replaces the checker's own functions")
         with contextlib.suppress(FileExistsError):
             os.link(scratch / name, self.store / name)
