@@ -62,12 +62,13 @@ CHECK_EXERCISE("shares", "the right class, a wrong one and class 0, for five cla
     expect("With ε = 0.4 over all", three_shares({0.4, Spread::all}, 5),
            numbers({0.68, 0.08, 0.08}),
            {{numbers({0.6, 0.08, 0.08}), "the right class misses its own share of ε"}});
-    expect("With ε = 0.4 over the others", three_shares({0.4, Spread::others}, 5),
+    expect("With ε = 0.4 over the others", three_shares({0.4, Spread::others, true}, 5),
            numbers({0.6, 0.1333, 0}),
            {{numbers({0.6, 0.1, 0}), "padding is counted among the classes that share ε"}});
     expect("The same with no padding", three_shares({0.4, Spread::others, false}, 5),
            numbers({0.6, 0.1, 0.1}));
-    expect("With ε = 0, for two classes", three_shares({0, Spread::others}, 2), numbers({1, 0, 0}));
+    expect("With ε = 0, for two classes", three_shares({0, Spread::others, true}, 2),
+           numbers({1, 0, 0}));
 }
 
 CHECK_EXERCISE("loss", "the prediction 0.1, 0.2, 0.7, when class 2 is right") {
