@@ -43,7 +43,9 @@ Real check_prompt(const TextModel& model, const json& prompt, Size tokens, const
     const auto text = prompt.at("text").get<std::string>();
     const auto greedy = prompt.at("greedy").get<Ids>();
     CAPTURE(text);
-    if (!greedy.empty() && !text.ends_with(' ')) {  // we give a last space to the next token
+    if (model.architecture() == Architecture::encoder_decoder && text.ends_with("🙂")) {
+        CHECK_THROWS_WITH(generate(model, text, {}), ContainsSubstring("lacks: 🙂"));
+    } else if (!greedy.empty() && !text.ends_with(' ')) {  // we give a last space to the next token
         Generated written =
             generate(model, text, {.tokens = tokens, .sampling = {.temperature = 0}});
         written.tokens.insert(written.tokens.end(), written.ended ? 1 : 0,
