@@ -35,13 +35,13 @@ function(clearhead_optimise_only_arithmetic target)
     endif()
 endfunction()
 
-# Code for files and runs spends its build time in the templates of JSON and TOML. The files of each
+# Code for pictures, files and runs spends its build time in templates of JSON, TOML and fmt. The files of each
 # folder therefore share one unit, and must not have private names in common.
 function(clearhead_compile_by_folder target)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
     get_target_property(sources ${target} SOURCES)
     foreach(source IN LISTS sources)
-        if(source MATCHES "/(formats|import|runs|cli)/[^/]*$")
+        if(source MATCHES "/(report|formats|import|runs|cli)/[^/]*$")
             set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
         endif()
     endforeach()
