@@ -87,13 +87,9 @@ def without_body(source: str, function: Function) -> str:
     span = definitions(source, function.name)[0]
     error = f'    fail("{function.name} is left out of this handout");'
     quiet = '#pragma GCC diagnostic ignored "-Wunused-parameter"\n'
-    empty = f"{quiet}{signature(source[span])}{{\n{error}\n}}"
-    start = source.rfind("\n", 0, span.start) + 1
-    return (
-        source[:start]
-        + empty.replace(quiet, quiet + source[start : span.start])
-        + source[span.stop :]
-    )
+    line = source.rfind("\n", 0, span.start) + 1  # where its return type starts
+    head = source[line : span.start] + signature(source[span])
+    return f"{source[:line]}{quiet}{head}{{\n{error}\n}}{source[span.stop :]}"
 
 
 def with_fault(source: str, fault: Fault) -> str:
