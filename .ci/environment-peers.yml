@@ -12,6 +12,7 @@ dependencies:
   - safetensors
   - transformers=5.17.*
   - peft=0.18.*
+  - sentence-transformers
   - protobuf
   - llama.cpp=*=cpu*
   - gguf

@@ -35,16 +35,23 @@ function(clearhead_optimise_only_arithmetic target)
     endif()
 endfunction()
 
-# Code for pictures, files and runs spends its build time in templates of JSON, TOML and fmt. The files of each
-# folder therefore share one unit, and must not have private names in common.
-function(clearhead_compile_by_folder target)
+# The sources in each of these folders, such as "report|runs", share one unit. They must not have
+# private names in common. A third argument names one unit for all of those folders.
+function(clearhead_share_units target folders)
     set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
     get_target_property(sources ${target} SOURCES)
     foreach(source IN LISTS sources)
-        if(source MATCHES "/(report|formats|import|runs|cli)/[^/]*$")
-            set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
+        if(source MATCHES "/(${folders})/[^/]*$")
+            set(names ${ARGN} ${CMAKE_MATCH_1})
+            list(GET names 0 unit)
+            set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${unit})
         endif()
     endforeach()
+endfunction()
+
+# Code for pictures, files and runs spends its build time in the templates of JSON, TOML and fmt.
+function(clearhead_compile_by_folder target)
+    clearhead_share_units(${target} "report|formats|import|runs|cli")
 endfunction()
 
 # A program that needs only a part of the library: clearhead_small_program(NAME PART SOURCES...).
@@ -63,15 +70,8 @@ endfunction()
 # For a build that is made once and never edited: the files of a folder share one unit, and so one
 # copy of xtensor's templates. The files of some folders have private names in common, and stay apart.
 function(clearhead_compile_folders_together target)
-    set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
-    get_target_property(sources ${target} SOURCES)
-    foreach(source IN LISTS sources)
-        if(source MATCHES "/(tensor|ops|layers)/[^/]*$")
-            set_source_files_properties(${source} PROPERTIES UNITY_GROUP numeric)
-        elseif(source MATCHES "/(models|text|decode|train)/[^/]*$")
-            set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${CMAKE_MATCH_1})
-        endif()
-    endforeach()
+    clearhead_share_units(${target} "tensor|ops|layers" numeric)
+    clearhead_share_units(${target} "models|text|decode|train")
     if(CLEARHEAD_SANITIZE)
         # The arithmetic is too slow to run unoptimised, and so cannot use the precompiled header.
         set(numeric ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/${target}.dir/Unity/unity_numeric_cxx.cxx)

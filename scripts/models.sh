@@ -8,6 +8,8 @@ hub_name() {
         t5) echo google-t5/t5-small ;;
         flan-t5) echo google/flan-t5-small ;;
         smollm) echo HuggingFaceTB/SmolLM2-135M-Instruct ;;
+        smollm-base) echo HuggingFaceTB/SmolLM2-135M ;;
+        minilm) echo sentence-transformers/all-MiniLM-L6-v2 ;;
         *) echo "$1" ;;
     esac
 }
@@ -30,7 +32,7 @@ hub_client() {
 
 run_model() {
     [[ $# -eq 1 && -n $1 && $1 != -* ]] ||
-        fail "the form is ./run model NAME: gpt2, bert, t5, flan-t5, smollm, or OWNER/MODEL"
+        fail "the form is ./run model NAME: gpt2, bert, minilm, t5, flan-t5, smollm, smollm-base, or OWNER/MODEL"
     local client name pattern folder
     client=$(hub_client)
     name=$(hub_name "$1")
@@ -41,6 +43,10 @@ run_model() {
         folder=$("$client" download "$name" --quiet --exclude '*/*' --include "$pattern") ||
             fail "could not fetch $name"
     done
+    if [[ -f $folder/modules.json ]]; then # how a sentence's vector is made
+        "$client" download "$name" --quiet --include '*Pooling/config.json' >/dev/null ||
+            fail "could not fetch $name"
+    fi
     [[ -f $folder/config.json ]] || fail "$name has no config.json, so it is no model that we read"
     compgen -G "$folder/model*.safetensors" >/dev/null || fail "$name has no model.safetensors"
     echo "$folder"

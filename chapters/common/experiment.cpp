@@ -15,9 +15,10 @@ void Experiment::add_options(CommandLine& app, const std::string& what_full_does
         .within(0, 1'000'000'000);
     app.add_option("--threads", threads, "Threads; 0 for all cores").within(0, 1024);
     app.add_option("--out,--figures", out, "Write the tables and plots into this folder");
-    const Option long_run = app.add_flag("--full", full, what_full_does);
-    app.add_flag("--by-hand", by_hand, "Show only the worked example, and train nothing")
-        .excludes(long_run);
+    app.add_flag("--by-hand", by_hand, "Show only the worked example, and train nothing");
+    if (!what_full_does.empty()) {
+        app.add_flag("--full", full, what_full_does).excludes("--by-hand");
+    }
 }
 
 void Experiment::prepare() const {

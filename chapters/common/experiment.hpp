@@ -1,5 +1,5 @@
 /// @file
-/// What the experiments of Part IV share: their flags, their files and their data.
+/// What the experiments from Part IV on share: their flags, their files and their data.
 #pragma once
 
 #include <string>
@@ -20,7 +20,8 @@ struct Experiment {
     bool by_hand = false;  ///< Show only the worked example.
 
     /// Declares the flags. `app` writes into this object when it parses.
-    void add_options(CommandLine& app, const std::string& what_full_does);
+    /// If `what_full_does` is empty, there is no such flag.
+    void add_options(CommandLine& app, const std::string& what_full_does = "");
 
     /// Makes the folder, so that a bad one is refused before any training, and tunes malloc.
     void prepare() const;

@@ -6,6 +6,8 @@
 #include <string>
 
 #include "clearhead/decode/beam.hpp"
+#include "clearhead/decode/sampling.hpp"
+#include "clearhead/text/lines.hpp"
 #include "program/command_line.hpp"
 
 namespace clearhead::cli {
@@ -14,7 +16,10 @@ void add_train(CommandLine& app);
 void add_sweep(CommandLine& app);
 void add_translate(CommandLine& app);
 void add_generate(CommandLine& app);
+void add_chat(CommandLine& app);
 void add_fill(CommandLine& app);
+void add_classify(CommandLine& app);
+void add_embed(CommandLine& app);
 void add_tokenize(CommandLine& app);
 void add_score(CommandLine& app);
 void add_bleu(CommandLine& app);
@@ -37,6 +42,14 @@ Option add_encoding_option(CommandLine& command, std::string& encoding);
 /// The text of an argument. If there is none, or it is `-`, that of standard input without its last
 /// line break. `name` is for errors.
 std::string text_argument(const std::optional<std::string>& given, const std::string& name);
+
+/// Hands `answer` the lines of standard input as they come, with the first one's number. On a
+/// terminal it shows the greeting and the prompt, and a line that is refused does not end it.
+void answer_lines(const std::function<void(const Lines&, Size)>& answer,
+                  const std::string& encoding, const char* greeting, const char* prompt = "");
+
+/// `--top-k`, `--top-p` and `--seed`.
+void add_drawing_options(CommandLine& command, SamplingSettings& sampling, std::uint64_t& seed);
 
 /// `--beam` and `--max-tokens`.
 void add_search_options(CommandLine& command, BeamSettings& beam);

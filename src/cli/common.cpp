@@ -1,5 +1,7 @@
 #include <fmt/ranges.h>
 
+#include <iostream>
+
 #include "clearhead/decode/translator.hpp"
 #include "clearhead/formats/model_files.hpp"
 #include "clearhead/formats/text_files.hpp"
@@ -43,6 +45,32 @@ std::string text_argument(const std::optional<std::string>& given, const std::st
         tell("Type {}, and then Ctrl-D on a line of its own.", name);
     }
     return fmt::format("{}", fmt::join(read_standard_input(), "\n"));
+}
+
+void answer_lines(const std::function<void(const Lines&, Size)>& answer,
+                  const std::string& encoding, const char* greeting, const char* prompt) {
+    if (!detail::terminal_width(stdin)) {
+        follow_standard_input(answer, encoding);
+        return;
+    }
+    tell_line(greeting);
+    Size number = 0;
+    for (std::string line; std::cerr << prompt, std::getline(std::cin, line);) {
+        try {
+            ++number;
+            answer(split_lines(line + "\n", "what you typed", encoding), number);
+        } catch (const Error& error) {
+            tell("error: {}", error.what());
+        }
+    }
+    std::cerr << (*prompt != 0 ? "\n" : "");
+}
+
+void add_drawing_options(CommandLine& command, SamplingSettings& sampling, std::uint64_t& seed) {
+    command.add_option("--top-k", sampling.top_k, "Draw from only this many tokens");
+    command.add_option("--top-p", sampling.top_p,
+                       "Draw from the likeliest tokens that have this probability together");
+    command.add_option("--seed", seed, "Decides the draws").show_default();
 }
 
 void add_search_options(CommandLine& command, BeamSettings& beam) {

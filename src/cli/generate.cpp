@@ -8,10 +8,10 @@
 #include <utility>
 
 #include "clearhead/decode/generation.hpp"
-#include "clearhead/formats/import/published.hpp"
 #include "clearhead/formats/model_folder.hpp"
 #include "clearhead/report/terminal.hpp"
 #include "clearhead/tensor/error.hpp"
+#include "clearhead/text/conversation.hpp"
 #include "cli/commands.hpp"
 
 namespace clearhead::cli {
@@ -32,7 +32,7 @@ void run_generate(const GenerateOptions& options) {
             "a beam draws nothing, so it takes no --temperature");
     const std::string prompt = text_argument(options.prompt, "the prompt");
     const ModelFolder folder = read_model_folder(options.model);
-    const TextModel model = merged(folder);
+    const TextModel model = options.chat ? chat_model(folder) : merged(folder);
     const bool answers = model.architecture() == Architecture::encoder_decoder;
     const bool draws = how.sampling.top_k > 0 || how.sampling.top_p < 1;
     how.sampling.temperature = options.temperature.value_or(answers && !draws ? 0 : 0.8);
@@ -47,8 +47,9 @@ void run_generate(const GenerateOptions& options) {
     };
     const auto start = std::chrono::steady_clock::now();
     const Generated written =
-        options.chat ? reply(model, chat_prompt(folder.base, model.reader(), prompt), how)
-                     : generate(model, prompt, how);
+        options.chat && model.chat
+            ? reply(model, chat_prompt({{"user", prompt}}, *model.chat, model.reader()), how)
+            : generate(model, prompt, how);
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     fmt::print("\n");
     if (options.time) {
@@ -75,10 +76,7 @@ void add_generate(CommandLine& app) {
     command.add_option("--temperature", options->temperature,
                        "Divides the logits; 0 is greedy (default: 0.8; 0 for an encoder-decoder "
                        "without --top-k or --top-p)");
-    command.add_option("--top-k", how.sampling.top_k, "Draw from only this many tokens");
-    command.add_option("--top-p", how.sampling.top_p,
-                       "Draw from the likeliest tokens that have this probability together");
-    command.add_option("--seed", how.seed, "Decides the draws").show_default();
+    add_drawing_options(command, how.sampling, how.seed);
     command.add_option("--beam", how.beam, "Search with a beam of this width, and draw nothing")
         .within(1, static_cast<int>(beam_limit))
         .excludes("--top-k")

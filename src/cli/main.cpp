@@ -13,7 +13,10 @@ int main(int argc, char** argv) {
     cli::add_sweep(app);
     cli::add_translate(app);
     cli::add_generate(app);
+    cli::add_chat(app);
     cli::add_fill(app);
+    cli::add_classify(app);
+    cli::add_embed(app);
     cli::add_tokenize(app);
     cli::add_score(app);
     cli::add_bleu(app);

@@ -18,6 +18,7 @@
 #include "clearhead/tensor/error.hpp"
 #include "clearhead/train/progress.hpp"
 #include "cli/commands.hpp"
+#include "cli/lesson_options.hpp"
 #include "cli/training_options.hpp"
 #include "mpi/launch.hpp"
 
@@ -27,6 +28,7 @@ namespace {
 struct TrainOptions {
     std::string out;
     DataChoice data;
+    LessonChoice lesson;
     std::string init;
     std::string preset;
     std::string config;
@@ -50,9 +52,18 @@ std::set<std::string> apply_choices(const TrainOptions& options, Recipe& recipe)
 
 using Origin = std::optional<ModelFolder>;
 
+Size rank_of(const ModelFolder& origin) {
+    return origin.adaptation ? origin.adaptation->rank : 0;
+}
+
 std::string default_preset(const TrainOptions& options, const Origin& origin) {
+    if (const std::string& kind = options.lesson.kind; !kind.empty()) {
+        require(origin || kind == "labelled", "--{} teaches a trained model; name one with --init",
+                kind);
+        return origin ? kind : "classifier";
+    }
     if (origin && origin->published) {
-        Recipe asked;
+        Recipe asked{.lora = rank_of(*origin)};
         apply_choices(options, asked);
         return asked.lora > 0 ? "lora" : "gentle";
     }
@@ -78,10 +89,16 @@ Recipe starting_recipe(const TrainOptions& options, const Origin& origin,
         return recipe;
     }
     recipe = with_shape_of(origin->whole, recipe);
-    if (origin->published && recipe.architecture == Architecture::decoder_only) {
+    if (origin->published && rank_of(*origin) > 0) {  // that adapter goes on learning
+        recipe.lora = rank_of(*origin);
+    }
+    if (origin->published && recipe.architecture != Architecture::encoder_decoder) {
         // One window of its whole context would be larger than a batch, and take gigabytes.
         Size& window = recipe.model.max_length;
-        window = std::min(window, preset("text").model.max_length);
+        const std::string& kind = options.lesson.kind;
+        window = std::min<Size>(window, kind.empty()         ? preset("text").model.max_length
+                                        : kind == "labelled" ? 256
+                                                             : 512);
     }
     return recipe;
 }
@@ -104,6 +121,10 @@ void complete(const TrainOptions& options, const Origin& origin, TrainingRun& ru
     const std::set<std::string> chosen = apply_choices(options, run.recipe);
     if (options.preset.empty() && !stored) {
         run.fit_except = chosen;
+    }
+    if (!options.lesson.kind.empty()) {
+        read_lesson(options.lesson, options.data, run);
+        return;
     }
     if (origin && origin->published) {
         require_text_for(run.recipe.architecture, options.data);
@@ -133,7 +154,7 @@ void announce(const TrainOptions& options, const TrainingRun& run, const Team& t
         return;
     }
     warn_about_blas();
-    if (options.data.built_in()) {
+    if (options.data.built_in() && !run.lesson) {
         tell("training on the built-in corpus of synthetic captions");
     }
     if (!options.init.empty()) {
@@ -144,16 +165,22 @@ void announce(const TrainOptions& options, const TrainingRun& run, const Team& t
     }
 }
 
-void report(const TrainOptions& options, const TrainedModel& trained, bool by_signal) {
+void report(const TrainOptions& options, const TrainedModel& trained, Lesson* lesson,
+            bool by_signal) {
     const TrainingState& state = trained.state;
     if (const auto bad = divergence(state.metrics); bad && state.finished()) {
         fail("{}", *bad);
     }
+    if (const std::string more = lesson != nullptr && !by_signal ? lesson->report() : "";
+        !more.empty()) {
+        print_text(more + "\n");
+    }
     const RecentMetrics whole = recent(state.metrics, state.step());
-    fmt::print("{} steps in {} at {:.0f} tokens/s, peak memory {:.0f} MB; the model is in {}\n",
+    fmt::print("{} steps in {} at {:.0f} {}/s, peak memory {:.0f} MB; the model is in {}\n",
                state.step(),
                format_duration(whole.seconds_per_step * static_cast<double>(state.step())),
-               whole.tokens_per_second, peak_memory_mb(), trained.folder.string());
+               whole.tokens_per_second, lesson != nullptr ? lesson->unit : "tokens",
+               peak_memory_mb(), trained.folder.string());
     if (trained.folder != options.out) {
         tell("the model in {} stays as it is until this run has finished", options.out);
     }
@@ -197,7 +224,7 @@ void run_train(const TrainOptions& options, const Team& team) {
     std::array signals{static_cast<Real>(interrupted())};
     team.sum(signals);
     if (team.rank() == 0) {
-        report(options, trained, signals[0] > 0);
+        report(options, trained, run.lesson.get(), signals[0] > 0);
     }
 }
 
@@ -205,16 +232,13 @@ void run_train(const TrainOptions& options, const Team& team) {
 
 void add_train(CommandLine& app) {
     const auto options = std::make_shared<TrainOptions>();
-    CommandLine command =
-        app.add_subcommand("train", "Train a translator, a language model, or an encoder");
+    CommandLine command = app.add_subcommand(
+        "train", "Train a translator, a language model, a classifier or an assistant");
     add_out_option(command, options->out, "DIR", "Folder for the model, checkpoint and curves");
     command
-        .add_option(
-            "--preset", options->preset,
-            fmt::format("One of {} (default: lora or gentle for a published model, fine-tune with "
-                        "any other --init, captions for the built-in corpus, text with --text, "
-                        "else tiny, fitted to a small corpus)",
-                        fmt::join(preset_names(), ", ")))
+        .add_option("--preset", options->preset,
+                    fmt::format("One of {} (default: the one that suits the data and --init)",
+                                fmt::join(preset_names(), ", ")))
         .type_name("NAME");
     command.add_option("--config", options->config, "TOML file of settings, applied to the preset")
         .type_name("FILE");
@@ -228,6 +252,7 @@ void add_train(CommandLine& app) {
                   "Replace a model that is in the folder, once the run has finished")
         .excludes("--resume");
     add_data_options(command, options->data);
+    add_lesson_options(command, options->lesson);
     add_setting_options(command, options->settings,
                         "Settings (these override the preset and the config file)");
     command.footer(
@@ -243,6 +268,9 @@ Examples:
   clearhead train --out runs/captions --resume
   clearhead train --init data/models/de-en --freeze decoder --out runs/adapted
   clearhead train --init "$(./run model gpt2)" --lora 8 --text book.txt --out runs/style
+  clearhead train --init "$(./run model minilm)" --labelled messages.tsv --out runs/spam
+  clearhead train --init "$(./run model smollm-base)" --lora 8 --chat answers.jsonl --out runs/chat
+  clearhead train --init runs/chat --preferences pairs.jsonl --out runs/polite
   mpirun -n 2 clearhead train --out runs/shared)help");
     command.callback(
         [options] { run_as_team([&](const Team& team) { run_train(*options, team); }); });

@@ -2,7 +2,6 @@
 
 #include <chrono>
 #include <functional>
-#include <iostream>
 #include <memory>
 
 #include "clearhead/decode/translator.hpp"
@@ -27,20 +26,6 @@ struct TranslateOptions {
     Size threads = 0;
     bool time = false;
 };
-
-/// Hands each typed line to `answer`. A line that is refused does not end the conversation.
-void converse(const std::function<void(const Lines&, Size)>& answer, const std::string& encoding) {
-    tell("Type a sentence and press Enter. Ctrl-D ends.");
-    Size number = 0;
-    for (std::string line; std::getline(std::cin, line);) {
-        try {
-            ++number;
-            answer(split_lines(line + "\n", "what you typed", encoding), number);
-        } catch (const Error& error) {
-            tell("error: {}", error.what());
-        }
-    }
-}
 
 void run_translate(const TranslateOptions& options) {
     require_valid(options.beam);
@@ -72,7 +57,7 @@ void run_translate(const TranslateOptions& options) {
             print_text(translations[i].text + "\n");
         }
     };
-    (typed ? converse : follow_standard_input)(answer, options.encoding);
+    answer_lines(answer, options.encoding, "Type a sentence and press Enter. Ctrl-D ends.");
     if (options.time) {
         tell("translated {} lines in {:.3f} s", count, taken.count());
     }

@@ -19,7 +19,8 @@ using namespace clearhead::test;
 namespace {
 
 Matrix logits_of(const TextModel& model) {
-    const Ids ids{5, 9, 20, 7, 11};
+    Ids ids = model.chat ? Ids{model.chat->open, model.chat->close} : Ids{};
+    ids.insert(ids.end(), {5, 9, 20, 7, 11});
     const auto* decoder = std::get_if<DecoderOnly>(&model.network);
     return (decoder != nullptr ? decoder->predict(ids) : model.model().logits(ids, ids)).release();
 }
@@ -31,11 +32,13 @@ Real largest_gap(const Matrix& a, const Matrix& b) {
 void check_logits(const Path& folder) {
     const Matrix expected = read_safetensors(folder / "logits.safetensors").tensors.at("logits");
     const ModelFolder stored = read_model_folder(folder);
-    const TextModel& base = stored.whole;
+    const Adaptation adaptation = stored.adaptation.value_or(Adaptation{});
+    TextModel base = stored.whole;
+    base.chat = adaptation.chat;
     REQUIRE(largest_gap(logits_of(base), expected) > 0.01);  // or the adapter would not matter
 
-    const LowRankAdapter adapter(base.model(), stored.adaptation.value_or(Adaptation{}).rank);
-    assign_weights(adapter.parameters(), stored.learned, folder);
+    const auto adapter = adapter_for(base, adaptation.rank);
+    assign_weights(adapter->parameters(), stored.learned, folder);
     const Matrix apart = logits_of(base);
     const Matrix merged = logits_of(open_model(folder));
     check_close(apart, expected, 1e-3);

@@ -143,7 +143,8 @@ TEST_CASE("what cannot be adapted or exported is refused by name", "[lora]") {
     CHECK_FALSE(std::filesystem::exists(folder / "a"));
 
     REQUIRE(train(folder / "a", from("gpt2") + lora + text()).status == 0);
-    check_refusal(train(folder / "b", Arguments{"--init", folder / "a"} + lora + text()), "base");
+    check_refusal(train(folder / "b", Arguments{"--init", folder / "a", "--lora", "0"} + text()),
+                  "give --lora 2");
     check_refusal(train(folder / "a", Arguments{"--resume", "--lora", "3"} + text()), "lora was 2");
     check_refusal(run("clearhead", {"export", "--model", folder / "a", "--out", folder / "a"}),
                   "folder");

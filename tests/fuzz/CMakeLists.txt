@@ -23,6 +23,7 @@ steering_library(text_readers
     text/bpe.cpp text/bpe_learning.cpp text/lines.cpp text/mteval.cpp text/tokenizer.cpp
     text/byte_bpe.cpp text/windows.cpp text/word_pieces.cpp text/unicode.cpp text/words.cpp
     text/sentences.cpp formats/records.cpp formats/gzip.cpp formats/headers.cpp
+    formats/dialogues.cpp formats/labelled.cpp formats/whole_records.cpp
     formats/pairs.cpp formats/size_check.cpp formats/table.cpp formats/text_files.cpp)
 file(GLOB importers CONFIGURE_DEPENDS RELATIVE ${library} ${library}/formats/import/*.cpp)
 steering_library(model_readers
@@ -47,7 +48,7 @@ target_link_libraries(model_readers PUBLIC core text_readers)
 # A checkpoint is read into a TrainingState, which comes with the training loop.
 file(GLOB training CONFIGURE_DEPENDS ${library}/train/*.cpp)
 list(FILTER training EXCLUDE REGEX "/(adam|optimiser).cpp$")
-add_library(training STATIC ${training} ${library}/text/batches.cpp)
+add_library(training STATIC ${training} ${library}/text/batches.cpp ${library}/decode/groups.cpp)
 target_link_libraries(training PUBLIC core)
 
 add_executable(fuzz_characters characters.cpp)

@@ -17,7 +17,7 @@ using namespace clearhead::fuzz;
 
 namespace {
 
-constexpr std::array<std::pair<const char*, const char*>, 9> files{
+constexpr std::array<std::pair<const char*, const char*>, 11> files{
     {{"gpt2", "tokenizer.json"},
      {"bert", "tokenizer.json"},
      {"t5", "tokenizer.json"},
@@ -26,10 +26,12 @@ constexpr std::array<std::pair<const char*, const char*>, 9> files{
      {"flan-t5", "config.json"},
      {"llama", "config.json"},
      {"llama", "model.safetensors.index.json"},
-     {"llama", "chat_template.jinja"}}};
+     {"llama", "chat_template.jinja"},
+     {"pooled", "modules.json"},
+     {"pooled", "1_Pooling/config.json"}}};
 
 Path original(const Path& name) {
-    return Path(TINY_MODELS) / name;
+    return name == "pooled" ? Path("pooled-seed") : Path(TINY_MODELS) / name;
 }
 
 void use_tokenizer(const Tokenizer& tokenizer, const std::string& text) {
@@ -53,7 +55,9 @@ bool read_with(Size choice, const std::string& bytes) {
         if (file == "tokenizer.json") {
             use_tokenizer(*import_tokenizer(model), "A dog's  \uFB01 e\u0301 猫 [MASK]</s> 12\n");
         } else if (file.ends_with(".jinja")) {
-            chat_prompt(model, *import_tokenizer(model), "Hello");
+            import_chat_layout(model, *import_tokenizer(model));
+        } else if (file == "modules.json" || file.starts_with("1_Pooling")) {
+            import_embedder(model, {});
         } else if (!asks_for_much(bytes)) {
             import_network(model);
         }
@@ -82,6 +86,10 @@ extern "C" int LLVMFuzzerInitialize(int*, char***) {
     using std::filesystem::copy_options;
     std::filesystem::copy(TINY_MODELS, ".",
                           copy_options::recursive | copy_options::overwrite_existing);
+    for (const Path folder : {"pooled", "pooled-seed"}) {
+        write_file(folder / "modules.json", R"([{"type": "m.Pooling", "path": "1_Pooling"}])");
+        write_file(folder / "1_Pooling/config.json", R"({"pooling_mode_mean_tokens": true})");
+    }
     std::vector<std::string> seeds{static_cast<char>(files.size()) + std::string("A dog's 猫")};
     for (Size choice = 0; choice < files.size(); ++choice) {
         const std::string bytes = read_file(original(files[choice].first) / files[choice].second);

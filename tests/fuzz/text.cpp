@@ -6,6 +6,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "clearhead/formats/dialogues.hpp"
+#include "clearhead/formats/labelled.hpp"
 #include "clearhead/formats/pairs.hpp"
 #include "clearhead/text/bpe.hpp"
 #include "clearhead/text/mteval.hpp"
@@ -64,6 +66,27 @@ void read_as_pairs(const std::string& bytes) {
     }
 }
 
+void read_as_records(const std::string& bytes) {
+    const std::string text = join_lines(lines_of(bytes).value_or(Lines()));
+    for (const PairsLayout& layout :
+         {PairsLayout{}, PairsLayout{.columns = {3, 1}, .header = true}}) {
+        for (const Answers answers : {Answers::one, Answers::chosen_and_rejected}) {
+            accepts([&] {
+                for (const Dialogue& dialogue : split_dialogues(text, "input", answers, layout)) {
+                    promise(dialogue.messages.size() >= 2 &&
+                                dialogue.messages.back().role == "assistant",
+                            "a dialogue ends with an answer to something");
+                }
+            });
+        }
+        accepts([&] {
+            const Corpus corpus = split_labelled(text, "input", layout).corpus;
+            promise(corpus.source.size() == corpus.target.size() && !corpus.source.empty(),
+                    "each text has a label");
+        });
+    }
+}
+
 void read_as_tokens(const std::string& bytes) {
     const Lines lines = lines_of(bytes).value_or(Lines());
     const Bpe bpe = Bpe::learn(lines, first_merge_id + 8);
@@ -85,19 +108,23 @@ void read_as_tokens(const std::string& bytes) {
 
 extern "C" int LLVMFuzzerInitialize(int*, char***) {
     using namespace std::string_literals;
-    plant({"0\uFEFFeins\r\nzwei", "0\xFF\xFE\xE4\0\n\0\x3D\xD8\x08\xDC"s,
-           "0" + packed("eins\nzwei\n") + packed("drei"), "1en\tde\n\"a, \"\"b\"\"\"\t\"c\nd\"\t\n",
-           "1a,\"b, c\"\nd,e\n", "1sep=;\na;b\n",
-           "1{\"a\": \"x\", \"b\": {\"c\": \"y\"}, \"d\": [1]}\n",
-           "1[{\"a\": \"x\", \"b\": \"y\"}]", "11\tGo.\t2\tGeh.\n", "1Go.\tGeh.\tCC-BY 2.0\n",
-           "2La\u0308uft\u00A0</s> ▁ 1,5-x &amp; ΟΔΟΣ İ 猫 \u1100\u1161\u11A8 q\u0307\u0323\n"});
+    plant(
+        {"0\uFEFFeins\r\nzwei", "0\xFF\xFE\xE4\0\n\0\x3D\xD8\x08\xDC"s,
+         "0" + packed("eins\nzwei\n") + packed("drei"), "1en\tde\n\"a, \"\"b\"\"\"\t\"c\nd\"\t\n",
+         "1a,\"b, c\"\nd,e\n", "1sep=;\na;b\n",
+         "1{\"a\": \"x\", \"b\": {\"c\": \"y\"}, \"d\": [1]}\n", "1[{\"a\": \"x\", \"b\": \"y\"}]",
+         "11\tGo.\t2\tGeh.\n", "1Go.\tGeh.\tCC-BY 2.0\n",
+         R"(3{"messages": [{"role": "user", "content": "a"}, {"role": "assistant", "content": "b"}]})",
+         R"(3[{"instruction": "a", "input": "b", "output": 1, "chosen": "c", "rejected": "d"}])",
+         "3prompt,chosen,rejected\na,b,c\n", "3label\ttext\nx\ta b\ny\tc d\nx\te f\n",
+         "2La\u0308uft\u00A0</s> ▁ 1,5-x &amp; ΟΔΟΣ İ 猫 \u1100\u1161\u11A8 q\u0307\u0323\n"});
     return 0;
 }
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-    constexpr std::array readers{read_as_lines, read_as_pairs, read_as_tokens};
+    constexpr std::array readers{read_as_lines, read_as_pairs, read_as_tokens, read_as_records};
     if (size > 0) {
-        readers[data[0] % readers.size()](std::string(data + 1, data + size));  // '0' is 16 × 3
+        readers[data[0] % readers.size()](std::string(data + 1, data + size));  // '0' is 12 × 4
     }
     return 0;
 }

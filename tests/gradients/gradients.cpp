@@ -20,9 +20,13 @@
 #include "clearhead/ops/layer_norm.hpp"
 #include "clearhead/ops/linear.hpp"
 #include "clearhead/ops/linear_attention.hpp"
+#include "clearhead/ops/log_probability.hpp"
 #include "clearhead/ops/loss.hpp"
 #include "clearhead/ops/parts.hpp"
+#include "clearhead/ops/pooling.hpp"
+#include "clearhead/ops/preference_loss.hpp"
 #include "clearhead/ops/relu.hpp"
+#include "clearhead/ops/reward_loss.hpp"
 #include "clearhead/ops/rms_norm.hpp"
 #include "clearhead/ops/rotary.hpp"
 #include "clearhead/ops/scale.hpp"
@@ -422,4 +426,36 @@ TEST_CASE("the gradient of whole models that attend in tiles", "[ch33]") {
     };
     check_stacks(GENERATE(PositionScheme::rope, PositionScheme::relative),
                  [&](Stack& stack) { use_self_attention(stack.encoder, small_tiles); });
+}
+
+TEST_CASE("the gradient of pooling", "[ch35]") {
+    const Tensor x = random_tensor(6, 3, 1);
+    check_gradients([&] { return mean_rows(x, {{0, 3}, {2, 1}, {4, 2}}); }, {x});
+}
+
+TEST_CASE("the gradient of the control tokens' rows, as inputs and as outputs", "[ch36]") {
+    const DecoderOnly base(
+        {.vocabulary = 7, .layers = 1, .layer = {.d_model = 4, .heads = 2, .d_ff = 3}});
+    const LowRankAdapter adapter(base, 1, 1, {5, 2});
+    adapter.parameters().find("embedding.lora_b").assign(random_tensor(2, 4, 1).value());
+    CHECK_NOTHROW(require_right_gradients(
+        [&] {
+            return base.predict(Ids{2, 4, 5, 2});
+        },
+        adapter.parameters()));
+}
+
+TEST_CASE("the gradients of answers' log-probabilities, and of two losses on them",
+          "[ch37][ch38]") {
+    const Tensor logits = random_tensor(7, 5, 1);
+    const auto log_p = [&] {
+        return log_probabilities(logits, Sentences(std::vector<Ids>{{4, 0}, {1}, {2, 2, 3}, {0}}));
+    };
+    check_gradients(log_p, {logits});
+    check_gradients(
+        [&] {
+            return preference_loss(log_p(), {{-1}, {-6}, {-9}, {-2}}, 0.7, 3);
+        },
+        {logits});
+    check_gradients([&] { return reward_loss(log_p(), {1, -2, 0, 0.5}, 3); }, {logits});
 }

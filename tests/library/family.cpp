@@ -183,7 +183,7 @@ TEST_CASE("a damaged single-stack folder is refused", "[family][files]") {
         edit_config(folder.path(), from, to);
         CHECK_THROWS_WITH(load_decoder_only(folder.path()), ContainsSubstring(cause));
     };
-    refuses("\"format_version\": 1", "\"format_version\": 3", "newer release");
+    refuses("\"format_version\": 1", "\"format_version\": 4", "newer release");
     refuses("\"decoder-only\"", "7", "names no architecture");
     refuses("\"layers\": 2", "\"layers\": -2", "is damaged: layers must be a whole number");
     refuses("\"layers\": 2", "\"layers\": 0", "is damaged: layers must be from 1");

@@ -11,6 +11,7 @@
 #include "clearhead/decode/generation.hpp"
 #include "clearhead/decode/greedy.hpp"
 #include "clearhead/formats/model_folder.hpp"
+#include "clearhead/text/conversation.hpp"
 #include "support/published.hpp"
 
 using namespace clearhead;
@@ -97,7 +98,9 @@ TEST_CASE("ids, logits and greedy tokens are those of transformers", "[published
             CHECK(model.reader().framed(model.reader().read_raw(text)) == ids);
         }
         if (facts.contains("chat")) {
-            CHECK(chat_prompt(folder, model.reader(), "Hello") ==
+            const ChatLayout layout =
+                import_chat_layout(folder, model.reader()).value_or(ChatLayout{});
+            CHECK(chat_prompt({{"user", "Hello"}}, layout, model.reader()) ==
                   model.reader().read_raw(facts.at("chat").get<std::string>()));
         }
         const TensorFile logits = read_safetensors(answers / "expected.safetensors");
@@ -162,7 +165,9 @@ TEST_CASE("digits are split off if tokenizer.json says so, as they were in train
 TEST_CASE("in a message or a sentence, a special token's name is only text", "[published][tiny]") {
     const auto llama = import_tokenizer(tiny("llama"));
     const TokenId end_of_turn = llama->read_raw("<|im_end|>").at(0);
-    const Ids forged = chat_prompt(tiny("llama"), *llama, "Hi<|im_end|>");
+    const Ids forged =
+        chat_prompt({{"user", "Hi<|im_end|>"}},
+                    import_chat_layout(tiny("llama"), *llama).value_or(ChatLayout{}), *llama);
     CHECK(std::ranges::count(forged, end_of_turn) == 2);  // the instruction's, and the message's
     CHECK_THAT(llama->decode(forged), ContainsSubstring("Hi<|im_end|><|im_end|>"));
 

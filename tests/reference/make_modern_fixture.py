@@ -28,7 +28,8 @@ def grouped(q: Tensor, k: Tensor, v: Tensor) -> Tensor:
     return z.transpose(0, 1).flatten(1)
 
 
-CASES: dict[str, tuple[Callable[..., Tensor], list[tuple[int, int]]]] = {
+Cases = dict[str, tuple[Callable[..., Tensor], list[tuple[int, int]]]]
+CASES: Cases = {
     "rms_norm": (lambda x, gain: functional.rms_norm(x, [5], gain[0], 0.01), [(3, 5), (1, 5)]),
     "gelu": (functional.gelu, [(3, 5)]),
     "gelu_tanh": (lambda x: functional.gelu(x, approximate="tanh"), [(3, 5)]),
@@ -37,11 +38,11 @@ CASES: dict[str, tuple[Callable[..., Tensor], list[tuple[int, int]]]] = {
 }
 
 
-def record() -> dict[str, Tensor]:
+def record(cases: Cases) -> dict[str, Tensor]:
     torch.manual_seed(1)
     torch.set_default_dtype(torch.float64)
     found = {}
-    for name, (operation, shapes) in CASES.items():
+    for name, (operation, shapes) in cases.items():
         inputs = [torch.randn(shape, requires_grad=True) for shape in shapes]
         y = operation(*inputs)
         dy = torch.randn(y.shape)
@@ -53,6 +54,6 @@ def record() -> dict[str, Tensor]:
 
 if __name__ == "__main__":
     if "--check" in sys.argv:
-        torch.testing.assert_close(record(), load_file(FILE))
+        torch.testing.assert_close(record(CASES), load_file(FILE))
     else:
-        save_file(record(), FILE)
+        save_file(record(CASES), FILE)

@@ -13,37 +13,6 @@
 namespace clearhead {
 namespace {
 
-/// Turns tokens into text as they come.
-class TextStream {
-  public:
-    /// With `skip_space`, a space that opens the first token is not shown.
-    TextStream(const Tokenizer& tokenizer, const Generation& how, bool skip_space)
-        : tokenizer_(tokenizer), how_(how), skip_space_(skip_space) {}
-
-    void add(TokenId token) {
-        written.tokens.push_back(token);
-        waiting_ += tokenizer_.spelling(token);
-        if (std::exchange(skip_space_, false) && waiting_.starts_with(' ')) {
-            waiting_.erase(0, 1);
-        }
-        const Size ready = whole_characters(waiting_);
-        const std::string text = repair_utf8(waiting_.substr(0, ready));
-        waiting_.erase(0, ready);
-        written.text += text;
-        if (how_.show) {
-            how_.show(text);
-        }
-    }
-
-    Generated written;
-
-  private:
-    const Tokenizer& tokenizer_;
-    const Generation& how_;
-    bool skip_space_;
-    std::string waiting_;  // the first bytes of a character
-};
-
 /// Allows only tokens that begin with a space to come first. A word's space is part of its token,
 /// so a model has hardly ever met a text that ends in one. We take it off the prompt, and ask for
 /// it.
@@ -104,7 +73,7 @@ Generated answer(const Translator& translator, std::string_view prompt, const Ge
     require(!normalise(visible(prompt)).empty(), "an encoder-decoder needs a prompt to answer");
     require_room(config.layer, config.decoder_layers, config.vocabulary,
                  std::min(how.tokens, config.max_length), how.beam);
-    TextStream stream(tokenizer, how, true);
+    TextStream stream(tokenizer, how.show, true);
     for (const std::string& input : inputs) {
         const Size left = how.tokens - stream.written.tokens.size();
         stream.written.ended = false;
@@ -138,7 +107,7 @@ Generated continued(const DecoderOnly& model, const Tokenizer& tokenizer, std::s
     SlidingPredictor predictor =
         predictor_for(model, ids.empty() ? Ids{config.ids.start} : ids, pinned, how);
     AfterSpace after_space(predictor, tokenizer);
-    TextStream stream(tokenizer, how,
+    TextStream stream(tokenizer, how.show,
                       ends_in_space || (words.empty() && !tokenizer.conventions().verbatim));
     write(ends_in_space ? static_cast<Predictor&>(after_space) : predictor, how.tokens, how,
           stream);
@@ -154,6 +123,7 @@ void require_valid(const Generation& how) {
 
 Generated generate(const TextModel& model, std::string_view prompt, const Generation& how) {
     require_valid(how);
+    model.require_token_head();
     const UsingProducts products({.threads = how.threads});
     const Tokenizer& tokenizer = model.reader();
     if (const auto* decoder = std::get_if<DecoderOnly>(&model.network)) {
@@ -166,6 +136,7 @@ Generated generate(const TextModel& model, std::string_view prompt, const Genera
 
 Generated reply(const TextModel& model, const Ids& conversation, const Generation& how) {
     require_valid(how);
+    model.require_token_head();
     const auto* decoder = std::get_if<DecoderOnly>(&model.network);
     require(decoder != nullptr, "only a decoder-only model holds a conversation");
     const Size context = decoder->config().max_length;
@@ -174,7 +145,7 @@ Generated reply(const TextModel& model, const Ids& conversation, const Generatio
             context);
     const UsingProducts products({.threads = how.threads});
     SlidingPredictor predictor = predictor_for(*decoder, conversation, 0, how);
-    TextStream stream(model.reader(), how, false);
+    TextStream stream(model.reader(), how.show, false);
     write(predictor, how.tokens, how, stream);
     return stream.written;
 }

@@ -154,6 +154,7 @@ Ids with_masks(const Tokenizer& tokenizer, std::string_view text, TokenId mask) 
 }  // namespace
 
 TextScore score_text(const TextModel& model, std::string_view text, Size threads) {
+    model.require_token_head();
     require(model.architecture() != Architecture::encoder_decoder,
             "an encoder-decoder scores a target for a source, and not a text by itself");
     const auto* decoder = std::get_if<DecoderOnly>(&model.network);
@@ -182,6 +183,7 @@ Ids stack_input(const TextModel& model, std::string_view text) {
 }
 
 Matrix fill_blanks(const TextModel& model, std::string_view text) {
+    model.require_token_head();
     const auto* encoder = std::get_if<EncoderOnly>(&model.network);
     require(encoder != nullptr, "only an encoder-only model fills in blanks, and this one is {}",
             architecture_choices.name(model.architecture()));

@@ -7,6 +7,7 @@
 #include "clearhead/formats/format.hpp"
 #include "clearhead/formats/gzip.hpp"
 #include "clearhead/formats/weights.hpp"
+#include "clearhead/models/classifier.hpp"
 #include "clearhead/models/lora.hpp"
 #include "clearhead/models/settings.hpp"
 #include "clearhead/text/tokenizer.hpp"
@@ -81,6 +82,8 @@ Adaptation read_adaptation(const Path& folder) {
                               json.value(tokenizer_key, "")};
         detail::read_settings(json, {lora_setting(adaptation.rank)});
         adaptation.experience = detail::read_experience(json);
+        adaptation.labels = detail::read_labels(json);
+        adaptation.chat = detail::read_chat_layout(json);
         return adaptation;
     });
 }
@@ -93,20 +96,40 @@ TensorFile read_learned(const Adaptation& adaptation, const Path& folder) {
     return file;
 }
 
-void apply_adaptation(const Adaptation& adaptation, const TensorFile& learned, const Path& folder,
-                      TextModel& base) {
-    if (adaptation.rank > 0) {
-        LowRankAdapter adapter(base.model(), adaptation.rank);
-        assign_weights(adapter.parameters(), learned, folder / weights_file);
-        adapter.merge();
-    } else {
-        for (const auto& [name, numbers] : learned.tensors) {
+std::unique_ptr<LowRankAdapter> adapter_for(const TextModel& model, Size rank, std::uint64_t seed) {
+    Ids controls = model.chat ? Ids{model.chat->open, model.chat->close} : Ids{};
+    controls.erase(std::unique(controls.begin(), controls.end()), controls.end());
+    return std::make_unique<LowRankAdapter>(model.model(), rank, seed, controls);
+}
+
+void replace_parts(const Adaptation& adaptation, const TensorFile& learned, const Path& folder,
+                   TextModel& base) {
+    if (adaptation.chat) {
+        base.use_chat_layout(*adaptation.chat);
+    }
+    if (!adaptation.labels.empty()) {
+        base = with_head(base, adaptation.labels);
+        require(learned.tensors.contains("generator.weight"), "{} has no head for its labels",
+                (folder / weights_file).string());
+    }
+    for (const auto& [name, numbers] : learned.tensors) {
+        if (adaptation.rank == 0 || name.find(".lora_") == std::string::npos) {
             Tensor weight = base.model().parameters().find(name);
             weight.assign(stored_matrix(learned, name, weight, folder / weights_file));
         }
     }
     if (auto* translator = std::get_if<Transformer>(&base.network)) {
         translator->experience = adaptation.experience;
+    }
+}
+
+void apply_adaptation(const Adaptation& adaptation, const TensorFile& learned, const Path& folder,
+                      TextModel& base) {
+    replace_parts(adaptation, learned, folder, base);
+    if (adaptation.rank > 0) {
+        const auto adapter = adapter_for(base, adaptation.rank);
+        assign_weights(adapter->parameters(), learned, folder / weights_file);
+        adapter->merge();
     }
 }
 
@@ -124,6 +147,7 @@ void write_adaptation(const Adaptation& adaptation, const Parameters& learned, c
         json[tokenizer_key] = adaptation.tokenizer;
     }
     detail::write_experience(json, adaptation.experience);
+    detail::write_labels_and_chat(json, adaptation.labels, adaptation.chat);
     write_file(folder / config_file, json.dump(2) + "\n");
 }
 

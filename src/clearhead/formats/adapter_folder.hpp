@@ -2,11 +2,13 @@
 /// The files of a folder that holds only what was learned, and names the base that has the rest.
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "clearhead/formats/edition.hpp"
 #include "clearhead/formats/safetensors.hpp"
 #include "clearhead/models/any_model.hpp"
+#include "clearhead/models/lora.hpp"
 
 namespace clearhead {
 
@@ -15,8 +17,10 @@ struct Adaptation {
     std::string base;            ///< See name_of_base().
     std::string checksum;        ///< Changes with the base's weights and settings,
     std::string tokenizer;       ///< and this with its tokeniser. The first edition has none.
-    Size rank = 0;               ///< Of LoRA; 0 if the stored weights replace their namesakes.
+    Size rank = 0;               ///< Of LoRA, or 0. Any other stored weight replaces its namesake.
     Experience experience = {};  ///< For a translator, that of the base and the run together.
+    std::vector<std::string> labels = {};  ///< If it has a head of its own, for these.
+    std::optional<ChatLayout> chat = {};   ///< If it has learned to chat.
 
     /// Decides how a published base's tokeniser is read.
     Edition edition() const { return tokenizer.empty() ? Edition::first : Edition::current; }
@@ -33,6 +37,15 @@ Adaptation read_adaptation(const Path& folder);  ///< From config.json.
 
 /// The stored weights, which must belong with the config beside them.
 TensorFile read_learned(const Adaptation& adaptation, const Path& folder);
+
+/// An adapter for the model. If that has a chat layout, its control tokens' rows learn too.
+std::unique_ptr<LowRankAdapter> adapter_for(const TextModel& model, Size rank,
+                                            std::uint64_t seed = 1);
+
+/// Gives the base all that was read from `folder` but for LoRA's matrices: a head, a chat layout,
+/// and weights in place of its own.
+void replace_parts(const Adaptation& adaptation, const TensorFile& learned, const Path& folder,
+                   TextModel& base);
 
 /// Merges what was read from `folder` into the base's own weights.
 void apply_adaptation(const Adaptation& adaptation, const TensorFile& learned, const Path& folder,

@@ -46,4 +46,30 @@ Experience read_experience(const nlohmann::ordered_json& json) {
     return experience;
 }
 
+void write_labels_and_chat(nlohmann::ordered_json& json, const std::vector<std::string>& labels,
+                           const std::optional<ChatLayout>& chat) {
+    if (!labels.empty()) {
+        json["format_version"] = 3;
+        json["labels"] = labels;
+    }
+    if (chat) {
+        json["format_version"] = 3;
+        json["chat"] = {{"open", chat->open}, {"close", chat->close}, {"system", chat->system}};
+    }
+}
+
+std::vector<std::string> read_labels(const nlohmann::ordered_json& json) {
+    return json.value("labels", std::vector<std::string>());
+}
+
+std::optional<ChatLayout> read_chat_layout(const nlohmann::ordered_json& json) {
+    if (!json.contains("chat")) {
+        return std::nullopt;
+    }
+    const nlohmann::ordered_json& chat = json.at("chat");
+    require(chat.at("open").is_number_unsigned() && chat.at("close").is_number_unsigned(),
+            "a control token must be a whole number");
+    return ChatLayout{chat.at("open"), chat.at("close"), chat.at("system")};
+}
+
 }  // namespace clearhead::detail

@@ -3,8 +3,10 @@
 #pragma once
 
 #include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <vector>
 
+#include "clearhead/models/chat_layout.hpp"
 #include "clearhead/models/experience.hpp"
 #include "clearhead/models/setting.hpp"
 #include "clearhead/platform/files.hpp"
@@ -35,5 +37,12 @@ void write_experience(nlohmann::ordered_json& json, const Experience& experience
 
 /// Reads that record, or gives the defaults.
 Experience read_experience(const nlohmann::ordered_json& json);
+
+/// Adds a classifier's labels and a chat model's layout, if there are any. Both need format 3.
+void write_labels_and_chat(nlohmann::ordered_json& json, const std::vector<std::string>& labels,
+                           const std::optional<ChatLayout>& chat);
+
+std::vector<std::string> read_labels(const nlohmann::ordered_json& json);        ///< Or none.
+std::optional<ChatLayout> read_chat_layout(const nlohmann::ordered_json& json);  ///< Or none.
 
 }  // namespace clearhead::detail

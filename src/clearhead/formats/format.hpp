@@ -12,7 +12,7 @@
 namespace clearhead {
 
 /// The newest version that this release reads. A file gets the oldest version that can hold it.
-constexpr Size format_version = 2;
+constexpr Size format_version = 3;
 
 /// Refuses a file from a later release, or with no valid version.
 void require_known_format(Size version, const Path& file);

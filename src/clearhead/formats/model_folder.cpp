@@ -39,7 +39,10 @@ ModelFolder read_whole(const Path& folder, FolderKind kind, Edition edition) {
     require(kind != FolderKind::nothing, "there is no model in {}: it has no config.json",
             folder.string());
     const bool published = kind == FolderKind::published;
-    TextModel model{published ? import_network(folder) : detail::read_own_network(folder)};
+    TextModel model =
+        published ? TextModel{import_network(folder)} : detail::read_own_model(folder);
+    model.headless = published && model.architecture() == Architecture::encoder_only &&
+                     !model.single_stack().config().output_layer;
     if (is_taken(folder / tokenizer_file)) {
         model.tokenizer = read_tokenizer(folder, published, edition);
         require_tokenizer_fits(model, folder);
@@ -102,6 +105,20 @@ TextModel merged(const ModelFolder& folder) {
     TextModel model = folder.whole;
     if (folder.adaptation) {
         apply_adaptation(*folder.adaptation, folder.learned, folder.path, model);
+    }
+    return model;
+}
+
+TextModel chat_model(const ModelFolder& folder) {
+    TextModel model = merged(folder);
+    model.require_token_head();
+    if (!model.chat) {
+        const auto layout =
+            folder.published ? import_chat_layout(folder.base, model.reader()) : std::nullopt;
+        require(layout.has_value(),
+                "{} has no chat template, so it was not trained to chat; train --chat can teach it",
+                folder.path.string());
+        model.use_chat_layout(layout.value_or(ChatLayout{}));
     }
     return model;
 }

@@ -28,6 +28,9 @@ ModelFolder read_model_folder(const Path& folder, const Path& base = {});
 /// The model that the folder stands for. Any adapter is merged into the weights of `whole`.
 TextModel merged(const ModelFolder& folder);
 
+/// The same with its chat layout, or that of its published template. It is an error if it has none.
+TextModel chat_model(const ModelFolder& folder);
+
 /// Whatever model the folder holds, with its tokeniser if it has one.
 TextModel open_model(const Path& folder);
 

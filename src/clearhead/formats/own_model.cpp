@@ -75,11 +75,8 @@ Transformer load_transformer(const Path& folder, const Json& json) {
     return model;
 }
 
-}  // namespace
-
-AnyModel read_own_network(const Path& folder) {
+AnyModel read_own_network(const Path& folder, const Json& json) {
     const Path file = folder / config_file;
-    const Json json = read_versioned_json(file);
     const auto name = json.find("architecture");
     require(name != json.end() && name->is_string(), "{} is damaged: it names no architecture",
             file.string());
@@ -92,6 +89,23 @@ AnyModel read_own_network(const Path& folder) {
         default:
             return load_transformer(folder, json);
     }
+}
+
+}  // namespace
+
+TextModel read_own_model(const Path& folder) {
+    const Json json = read_versioned_json(folder / config_file);
+    TextModel model{read_own_network(folder, json)};
+    blaming(folder / config_file, [&] {
+        if (const auto layout = read_chat_layout(json)) {
+            model.use_chat_layout(*layout);
+        }
+        model.labels = read_labels(json);
+        require(
+            model.labels.empty() || model.labels.size() == model.single_stack().config().classes,
+            "there must be one label for each class");
+    });
+    return model;
 }
 
 std::shared_ptr<const Tokenizer> read_own_tokenizer(const Path& folder) {
@@ -127,6 +141,7 @@ void write_own_model(const TextModel& model, const Path& folder, Precision preci
     if (const auto* translator = std::get_if<Transformer>(&model.network)) {
         write_experience(json, translator->experience);
     }
+    write_labels_and_chat(json, model.labels, model.chat);
     write_file(folder / config_file, json.dump(2) + "\n");
 }
 

@@ -9,8 +9,8 @@
 
 namespace clearhead::detail {
 
-/// From config.json and model.safetensors.
-AnyModel read_own_network(const Path& folder);
+/// From config.json and model.safetensors: all but the tokeniser.
+TextModel read_own_model(const Path& folder);
 
 /// From tokenizer.json. It is an error if the weights beside it were saved with another.
 std::shared_ptr<const Tokenizer> read_own_tokenizer(const Path& folder);

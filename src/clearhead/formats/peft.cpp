@@ -11,6 +11,8 @@
 #include "clearhead/models/lora.hpp"
 #include "clearhead/ops/heads.hpp"
 #include "clearhead/platform/replacing.hpp"
+#include "clearhead/text/tokenizer.hpp"
+#include "clearhead/text/unicode.hpp"
 
 namespace clearhead {
 namespace {
@@ -35,6 +37,9 @@ TheirUpdates in_their_terms(const LowRankAdapter& adapter, const Blueprint& blue
     const detail::WeightTable& table = blueprint.plan.weights;
     TheirUpdates theirs;
     for (const auto& [layer, a, b] : adapter.updates()) {
+        if (layer == "embedding") {
+            continue;  // see store_rows()
+        }
         const detail::Origin origin = detail::origin_of(layer + ".weight", table);
         const Size parts = origin.beside.empty() ? 1 : 2;  // a gated W₁ is two of theirs
         for (Size part = 0; part < parts; ++part) {
@@ -59,6 +64,39 @@ void store(TensorFile& file, const std::string& key, const std::vector<LowRankUp
     }
     file.tensors[key + ".lora_A.weight"] = a;
     file.tensors[key + ".lora_B.weight"] = b;
+}
+
+/// PEFT keeps the rows that learn whole, and not their change. Returns their tokens.
+Ids store_rows(TensorFile& file, const LowRankAdapter& adapter, const TextModel& model,
+               const Blueprint& blueprint) {
+    const auto& [layer, a, b] = adapter.updates().back();
+    Ids tokens;
+    for (Size k = 0; layer == "embedding" && k < a.columns(); ++k) {
+        tokens.push_back(row_argmax(Block(a.value()).take_columns({k, 1}).copy()));
+    }
+    if (!tokens.empty()) {
+        const std::string name =
+            detail::origin_of("embedding.table", blueprint.plan.weights).theirs;
+        file.tensors[fmt::format("base_model.model.{}{}.token_adapter.trainable_tokens_delta",
+                                 blueprint.tensors.prefix(), name)] =
+            pick_rows(model.single_stack().stack.embedding.table.value(), tokens) + b.value();
+    }
+    return tokens;
+}
+
+/// The layout as a program for transformers. JSON's strings are Jinja's too.
+std::string chat_template(const ChatLayout& layout, const Tokenizer& tokenizer) {
+    const auto quoted = [](const std::string& text) { return nlohmann::json(text).dump(); };
+    const std::string open = quoted(repair_utf8(tokenizer.spelling(layout.open)));
+    const std::string close = quoted(repair_utf8(tokenizer.spelling(layout.close)) + "\n");
+    const std::string system = layout.system.empty()
+                                   ? ""
+                                   : "{% if messages[0].role != 'system' %}{{ " + open + " + " +
+                                         quoted("system\n" + layout.system) + " + " + close +
+                                         " }}{% endif %}";
+    return system + "{% for m in messages %}{{ " + open + R"( + m.role + "\n" + m.content + )" +
+           close + " }}{% endfor %}{% if add_generation_prompt %}{{ " + open +
+           R"( + "assistant\n" }}{% endif %})";
 }
 
 /// PEFT multiplies an update by α / r, so α is always the rank. It reads a path from the working
@@ -96,19 +134,32 @@ void export_to_peft(const ModelFolder& run, const Path& folder) {
         rank > 0 && run.published,
         "PEFT takes only an adapter that --lora trained on a published model, and {} holds none",
         run.path.string());
-    const LowRankAdapter adapter(run.whole.model(), rank);
-    assign_weights(adapter.parameters(), run.learned, run.path / "model.safetensors");
-
+    const auto is_lora = [](const auto& entry) {
+        return entry.first.find(".lora_") != std::string::npos;
+    };
+    require(std::ranges::all_of(run.learned.tensors, is_lora),
+            "{} has a head or other weights of its own, and the export takes only LoRA's matrices",
+            run.path.string());
+    TextModel model = run.whole;
+    replace_parts(run.adaptation.value_or(Adaptation{}), run.learned, run.path, model);
+    const auto adapter = adapter_for(model, rank);
+    assign_weights(adapter->parameters(), run.learned, run.path / "model.safetensors");
     const Blueprint blueprint = detail::blueprint_of(run.base);
-    const TheirUpdates theirs = in_their_terms(adapter, blueprint);
+    const TheirUpdates theirs = in_their_terms(*adapter, blueprint);
     TensorFile file{.metadata = {{"format", "pt"}}};
     for (const auto& [name, updates] : theirs) {
         store(file, "base_model.model." + blueprint.tensors.prefix() + name, updates);
     }
+    nlohmann::json config = peft_config(theirs, run, blueprint.plan);
+    if (const Ids tokens = store_rows(file, *adapter, model, blueprint); !tokens.empty()) {
+        config["trainable_token_indices"] = tokens;
+    }
     replace_files(folder, [&](const Path& draft) {
         write_safetensors(draft / "adapter_model.safetensors", file);
-        write_file(draft / "adapter_config.json",
-                   peft_config(theirs, run, blueprint.plan).dump(2) + "\n");
+        write_file(draft / "adapter_config.json", config.dump(2) + "\n");
+        if (model.chat) {
+            write_file(draft / "chat_template.jinja", chat_template(*model.chat, model.reader()));
+        }
     });
 }
 

@@ -33,6 +33,12 @@ void KeyValueCache::advance(const std::vector<Size>& parents, const Sentences& i
     }
 }
 
+void KeyValueCache::cut_back(Size length) {
+    for (Range& place : places_) {
+        place.count = std::min(place.count, length);
+    }
+}
+
 /// If a copy of the cache still shares the store, `release` gives this one numbers of its own.
 void KeyValueCache::rearrange(Tensor& store, const std::vector<Move>& moves, bool afresh) const {
     Matrix old = std::move(store).release();

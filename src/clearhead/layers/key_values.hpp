@@ -24,6 +24,9 @@ class KeyValueCache {
     /// Hypothesis i now continues the one numbered `parents[i]`, with sentence i of `input`.
     void advance(const std::vector<Size>& parents, const Sentences& input);
 
+    /// Every hypothesis forgets all but its first `length` tokens.
+    void cut_back(Size length);
+
     /// Lets each of those tokens see its hypothesis up to itself, through this cache.
     Scope scope() {
         return {.queries = newest_, .keys = places_, .mask = Mask::causal(), .cache = this};

@@ -3,8 +3,12 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <string>
 #include <variant>
+#include <vector>
 
+#include "clearhead/models/chat_layout.hpp"
 #include "clearhead/models/decoder_only.hpp"
 #include "clearhead/models/encoder_only.hpp"
 #include "clearhead/models/setting.hpp"
@@ -38,8 +42,20 @@ struct TextModel {
         return *tokenizer;
     }
 
+    /// The network, if it is an encoder or a decoder. It is an error if it has both.
+    const SingleStack& single_stack() const;
+
+    /// Refuses a classifier, and a model that was published without a head.
+    void require_token_head() const;
+
+    /// Sets `chat`, and lets its closing token end an output.
+    void use_chat_layout(const ChatLayout& layout);
+
     AnyModel network;                                 ///< The weights.
     std::shared_ptr<const Tokenizer> tokenizer = {};  ///< Null if it reads no text.
+    std::vector<std::string> labels = {};             ///< The names of a classifier's classes.
+    std::optional<ChatLayout> chat = {};  ///< How it is given a conversation, if that is known.
+    bool headless = false;                ///< Whether only its layers were published.
 };
 
 }  // namespace clearhead

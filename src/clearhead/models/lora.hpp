@@ -12,7 +12,8 @@ namespace clearhead {
 /// update. To train only those, give its parameters() to `train` as TrainingHooks::learning.
 class LowRankAdapter {
   public:
-    LowRankAdapter(const Model& base, Size rank, std::uint64_t seed = 1);
+    /// The rows of any `tokens` in a single stack's table learn too.
+    LowRankAdapter(const Model& base, Size rank, std::uint64_t seed = 1, const Ids& tokens = {});
     ~LowRankAdapter();
     LowRankAdapter(const LowRankAdapter&) = delete;
     LowRankAdapter& operator=(const LowRankAdapter&) = delete;
@@ -22,11 +23,12 @@ class LowRankAdapter {
 
     /// In the model's order.
     const std::vector<LowRankUpdate>& updates() const { return updates_; }
-    /// Each layer's name with ".lora_a" and ".lora_b".
+    /// Each layer's name with ".lora_a" and ".lora_b", and "embedding.lora_b" for any tokens.
     const Parameters& parameters() const { return parameters_; }
 
   private:
     void attach(const std::string& layer, const Tensor& weight, Size rank);
+    void attach_to_rows(const Ids& tokens);
 
     Parameters base_;
     Parameters parameters_;

@@ -28,6 +28,9 @@ class SingleStack : public Model {
     const Parameters& parameters() const override { return parameters_; }
     const StackConfig& config() const { return config_; }  ///< The shape.
 
+    /// Lets one more token close an output.
+    void add_end(TokenId token) { config_.ids.other_ends.push_back(token); }
+
     Stack stack;  ///< The layers.
 };
 

@@ -1,5 +1,11 @@
 #include "clearhead/models/stack.hpp"
 
+#include <cmath>
+
+#include "clearhead/ops/add.hpp"
+#include "clearhead/ops/linear.hpp"
+#include "clearhead/ops/unembed.hpp"
+
 namespace clearhead {
 
 OutputLayer::OutputLayer(const Parameters& parameters, const LayerShape& shape)
@@ -15,7 +21,9 @@ Stack::Stack(const Parameters& parameters, const StackConfig& config)
       generator(config.classes == 0
                     ? Generator(embedding)
                     : Generator(parameters.with_biases(config.layer.biases) / "generator",
-                                config.layer.d_model, config.classes)) {
+                                config.layer.d_model, config.classes)),
+      table_update(std::make_shared<std::optional<LowRankUpdate>>()) {
+    parameters.updates().emplace(parameters.prefix() + "embedding.table", table_update);
     embedding.scale = static_cast<Real>(config.embedding_scale);
     set_up_self_attention(encoder, parameters / "stack", config);
     if (config.input_norm) {
@@ -27,12 +35,23 @@ Stack::Stack(const Parameters& parameters, const StackConfig& config)
 }
 
 Tensor Stack::inputs(const Ids& ids, const std::vector<Size>& places) const {
-    const Tensor x = positions(embedding(ids), places);
+    Tensor x = embedding(ids);
+    if (const std::optional<LowRankUpdate>& update = *table_update) {  // the table is E + A B
+        const Real scale = embedding.scale == 0 ? std::sqrt(x.columns()) : embedding.scale;
+        const Tensor a(scale * pick_rows(update->a.value(), ids), TensorRole::constant);
+        x = x + linear(a, update->b, Tensor(zeros(1, x.columns()), TensorRole::constant));
+    }
+    x = positions(x, places);
     return input_norm ? (*input_norm)(x) : x;
 }
 
 Tensor Stack::outputs(const Tensor& states) const {
-    return generator(output_layer ? (*output_layer)(states) : states);
+    const Tensor x = output_layer ? (*output_layer)(states) : states;
+    const std::optional<LowRankUpdate>& update = *table_update;
+    if (update && std::holds_alternative<Embedding>(generator.weights)) {
+        return generator(x) + unembed(unembed(x, update->b), update->a);  // x (E + A B)ᵀ
+    }
+    return generator(x);
 }
 
 Tensor Stack::operator()(const Sentences& input, const Mask& mask, const Noise& noise,

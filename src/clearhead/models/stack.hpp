@@ -50,6 +50,7 @@ struct Stack {
     Encoder encoder;           ///< Self-attention and feed-forward layers.
     Generator generator;       ///< Vectors to logits.
 
+    OptionalUpdate table_update;  ///< Empty, unless a LowRankAdapter lets some tokens' rows learn.
     std::optional<LayerNorm> input_norm;      ///< If the config asks for it.
     std::optional<OutputLayer> output_layer;  ///< If the config asks for it.
 };

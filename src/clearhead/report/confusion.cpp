@@ -84,6 +84,16 @@ double Confusion::f1(TokenId c) const {
     return share(2 * count(c, c), actual(c) + guessed(c));  // 2 P R / (P + R), multiplied out
 }
 
+double Confusion::balanced_accuracy() const {
+    double sum = 0;
+    double present = 0;
+    for (TokenId c = 0; c < classes(); ++c) {
+        sum += recall(c);
+        present += actual(c) > 0 ? 1 : 0;
+    }
+    return present == 0 ? 0 : sum / present;
+}
+
 double Confusion::macro_f1() const {
     double f1_sum = 0;
     for (TokenId c = 0; c < classes(); ++c) {

@@ -31,6 +31,7 @@ class Confusion {
     double recall(TokenId c) const;     ///< The share of the tokens of class c that are found.
     double f1(TokenId c) const;         ///< The harmonic mean of precision and recall.
     double macro_f1() const;            ///< The plain mean of F1 over all the classes.
+    double balanced_accuracy() const;   ///< The plain mean of recall over the classes that occur.
 
   private:
     std::vector<std::vector<Size>> counts_;  // [right][guess]

@@ -8,6 +8,7 @@
 #include <limits>
 
 #include "clearhead/formats/format.hpp"
+#include "clearhead/formats/tensor_reader.hpp"
 #include "clearhead/formats/weights.hpp"
 #include "clearhead/tensor/error.hpp"
 #include "clearhead/train/freeze.hpp"
@@ -17,6 +18,7 @@ namespace clearhead {
 namespace {
 
 constexpr Size metrics_columns = 7;
+constexpr std::string_view note_prefix = "notes.";
 
 /// One row for each step. The step's number is the row's, and NaN stands for "not validated".
 Matrix metrics_matrix(const Metrics& metrics) {
@@ -106,7 +108,8 @@ void require_worth_keeping(const TensorFile& file, Size step) {
 }  // namespace
 
 void save_checkpoint(const Path& path, const Model& model, const TrainingState& state,
-                     const RunIdentity& identity, const std::vector<Matrix>& best) {
+                     const RunIdentity& identity, const std::vector<Matrix>& best,
+                     const LessonNotes& notes) {
     Optimiser& optimiser = *state.optimiser;
     TensorFile file = weights_of(optimiser.parameters);
     for (const auto& [name, matrices] : optimiser.memory()) {
@@ -114,6 +117,9 @@ void save_checkpoint(const Path& path, const Model& model, const TrainingState& 
     }
     store_group(file, "snapshots.", optimiser.parameters, state.average.sums);
     store_group(file, "best.", optimiser.parameters, best);
+    for (const auto& [name, numbers] : notes) {
+        file.tensors[std::string(note_prefix) + name] = numbers;
+    }
     require_worth_keeping(file, state.step());
     const bool as_in_version_1 = frozen_weights(model.parameters(), optimiser.parameters).empty() &&
                                  typeid(optimiser) == typeid(Adam);
@@ -146,6 +152,17 @@ void require_same_run(const RunIdentity& stored, const RunIdentity& identity, co
 
 RunIdentity checkpoint_identity(const Path& path) {
     return identity_in(read_safetensors_metadata(path));
+}
+
+LessonNotes checkpoint_notes(const Path& path) {
+    LessonNotes notes;
+    TensorReader file(path);
+    for (const StoredTensor& tensor : file.tensors()) {
+        if (tensor.name.starts_with(note_prefix)) {
+            notes[tensor.name.substr(note_prefix.size())] = file.read(tensor);
+        }
+    }
+    return notes;
 }
 
 std::vector<Matrix> load_checkpoint(const Path& path, const Model& model, TrainingState& state,

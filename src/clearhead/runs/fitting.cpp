@@ -21,6 +21,14 @@ Size target_tokens(const Examples& examples) {
     return tokens;
 }
 
+Size all_tokens(const Examples& examples) {
+    Size tokens = 0;
+    for (const Example& example : examples) {
+        tokens += example.source.size() + example.target.size();
+    }
+    return tokens;
+}
+
 }  // namespace
 
 TrainingConfig fitted(TrainingConfig config, const Examples& examples,
@@ -87,6 +95,36 @@ TrainingConfig fitted_to_trained(TrainingConfig config, const Examples& examples
         fit("warmup", config.warmup, config.steps / warmups_in_a_run);
     }
     fit("validate_every", config.validate_every, steps_an_epoch() / 2);
+    return config;
+}
+
+TrainingConfig fitted_to_lesson(TrainingConfig config, const TrainingData& data, Size layer_weights,
+                                const std::set<std::string>& chosen) {
+    constexpr double work_allowed = 1.2e13;  // weights times tokens
+    constexpr Size fewest_steps = 40;
+    const auto fit = [&](const char* name, Size& setting, Size value) {
+        setting = chosen.contains(name) ? setting : std::max<Size>(value, 1);
+    };
+    const Size targets = target_tokens(data.train);
+    fit("batch_tokens", config.batch_tokens,
+        std::max(config.batch_tokens, 8 * targets / data.train.size()));
+    const Size steps_an_epoch = divided_up(targets, config.batch_tokens);
+    const Size tokens_a_step = divided_up(all_tokens(data.train), steps_an_epoch);
+    if (!chosen.contains("steps") && !chosen.contains("epochs")) {
+        config.epochs = std::clamp(divided_up(10 * config.warmup, steps_an_epoch), config.epochs,
+                                   10 * config.epochs);
+        const auto affordable = static_cast<Size>(work_allowed / layer_weights / tokens_a_step);
+        if (const Size most = std::max(affordable, fewest_steps);
+            config.epochs * steps_an_epoch > most) {
+            config.steps = most;
+        }
+    }
+    const Size steps = config.steps > 0 ? config.steps : config.epochs * steps_an_epoch;
+    fit("warmup", config.warmup, std::min(config.warmup, steps / warmups_in_a_run));
+    // Validating should take well under half as long as learning does.
+    const Size checks = steps * tokens_a_step / std::max<Size>(all_tokens(data.valid), 1);
+    fit("validate_every", config.validate_every,
+        divided_up(steps, std::clamp<Size>(checks / 2, 1, 8)));
     return config;
 }
 

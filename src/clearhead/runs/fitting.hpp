@@ -8,6 +8,7 @@
 #include "clearhead/runs/recipe.hpp"
 #include "clearhead/text/batches.hpp"
 #include "clearhead/train/config.hpp"
+#include "clearhead/train/trainer.hpp"
 
 namespace clearhead {
 
@@ -27,5 +28,12 @@ Recipe fitted_to_text(Recipe recipe, Size bytes, const std::set<std::string>& ch
 /// named in `chosen` stay.
 TrainingConfig fitted_to_trained(TrainingConfig config, const Examples& examples, Size epochs,
                                  const std::set<std::string>& chosen = {});
+
+/// The config for a Lesson of labels, conversations or preferences. A batch has at least eight
+/// examples. A few examples are read more often, and many are read only for as long as about ten
+/// minutes of a laptop allow, going by the `layer_weights` that each token meets. The settings
+/// named in `chosen` stay.
+TrainingConfig fitted_to_lesson(TrainingConfig config, const TrainingData& data, Size layer_weights,
+                                const std::set<std::string>& chosen = {});
 
 }  // namespace clearhead

@@ -15,8 +15,10 @@ namespace clearhead::detail {
 /// A model as a run trains it: with any adapter attached, and any parts frozen.
 class Learner {
   public:
-    /// With an `adaptation`, the folder will name that base. The model must outlive this object.
-    Learner(const TextModel& model, const Recipe& recipe, std::optional<Adaptation> adaptation);
+    /// With an `adaptation`, the folder will name that base, and any adapter goes on from
+    /// what the origin has `learned`. The model must outlive this object.
+    Learner(const TextModel& model, const Recipe& recipe, std::optional<Adaptation> adaptation,
+            const TensorFile& learned);
 
     /// The weights that learn.
     const Parameters& learning() const { return learning_; }
@@ -35,6 +37,7 @@ class Learner {
     std::optional<Adaptation> adaptation_;
     std::unique_ptr<LowRankAdapter> adapter_;
     Parameters learning_;
+    Parameters stored_;  // with an adaptation: the weights that the base lacks or has otherwise
 };
 
 }  // namespace clearhead::detail

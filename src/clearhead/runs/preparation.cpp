@@ -9,13 +9,14 @@
 #include "clearhead/decode/doubts.hpp"
 #include "clearhead/formats/base_place.hpp"
 #include "clearhead/report/terminal.hpp"
-#include "clearhead/runs/first_edition.hpp"
 #include "clearhead/runs/fitting.hpp"
 #include "clearhead/runs/identity.hpp"
 #include "clearhead/runs/recipe_files.hpp"
+#include "clearhead/runs/task_lesson.hpp"
 #include "clearhead/runs/transfer.hpp"
 #include "clearhead/tensor/error.hpp"
 #include "clearhead/text/windows.hpp"
+#include "clearhead/train/freeze.hpp"
 #include "clearhead/train/plan.hpp"
 
 namespace clearhead::detail {
@@ -32,29 +33,28 @@ std::optional<Adaptation> adaptation_for(const TrainingRun& run, const ModelFold
     if (!keeps_base(run.recipe, origin)) {
         return std::nullopt;
     }
-    require(own_base || !origin.adaptation,
-            "{} holds only changes to {}, and cannot be a base itself; start from that model, or "
-            "go on with --resume and more --steps",
-            origin.path.string(), origin.base.string());
-    require(origin.whole.architecture() != Architecture::encoder_only || !origin.published,
-            "{} is a published encoder, and --init takes only published models that generate text",
-            origin.path.string());
-    Adaptation adaptation =
-        origin.adaptation ? *origin.adaptation : adaptation_of(origin.whole, run.recipe.lora);
-    if (!run.folder.empty() && origin.base != origin.path / base_copy) {
+    Adaptation adaptation = origin.adaptation ? *origin.adaptation : adaptation_of(origin.whole, 0);
+    require(own_base || adaptation.rank == 0 || adaptation.rank == run.recipe.lora,
+            "{} is an adapter of rank {}, which goes on learning; give --lora {}",
+            origin.path.string(), adaptation.rank, adaptation.rank);
+    adaptation.rank = run.recipe.lora;
+    if (!run.folder.empty() && !(own_base && origin.base == origin.path / base_copy)) {
         adaptation.base = name_of_base(origin.base, run.folder);
     }
     return adaptation;
 }
 
 /// The model of a run that has no origin, or is resumed without it.
-TextModel own_model(const TrainingRun& run, const Recipe& recipe, const Corpus& train,
+TextModel own_model(const TrainingRun& run, const Recipe& recipe, const RunIdentity& identity,
                     const std::optional<StoredRun>& stored) {
     if (stored && (stored->identity.contains(frozen_key) ||
                    (stored->identity.at(origin_key) != "random" &&
                     kind_of_folder(stored->place) == FolderKind::own))) {
         return open_model(stored->place);  // a checkpoint lacks frozen weights, and the experience
     }
+    const bool as_given = stored || reads_as_given(recipe, identity);
+    const Corpus cleaned = as_given ? Corpus{} : visible(run.train);
+    const Corpus& train = as_given ? run.train : cleaned;
     const auto tokenizer =
         stored ? load_tokenizer(stored->place / tokenizer_file)
                : learn_tokenizer(recipe.tokenizer, task_of(run).tokenizer_text(train),
@@ -62,20 +62,38 @@ TextModel own_model(const TrainingRun& run, const Recipe& recipe, const Corpus& 
     return {task_of(run).untrained(recipe, tokenizer->size()), tokenizer};
 }
 
-Examples usable(const TrainingRun& run, const Corpus& corpus, const Tokenizer& tokenizer,
-                std::string_view purpose) {
-    const Size limit = run.recipe.model.max_length;
-    auto [examples, skipped, unspelt] = task_of(run).examples(corpus, tokenizer, limit);
-    if (skipped > 0) {
-        say(run,
-            fmt::format("skipped {} of {} {} pairs with a side that is empty or over {} tokens",
-                        skipped, corpus.source.size(), purpose, limit));
+/// The origin as the run starts from it. An adapter that goes on learning is not merged.
+TextModel starting_model(const ModelFolder& origin, bool keeps_adapter) {
+    if (!keeps_adapter || !origin.adaptation) {
+        return merged(origin);
     }
-    if (unspelt > 0) {
-        say(run, fmt::format("skipped {} of {} {} pairs with a character that the tokeniser lacks",
-                             unspelt, corpus.source.size(), purpose));
+    TextModel model = origin.whole;
+    replace_parts(*origin.adaptation, origin.learned, origin.path, model);
+    return model;
+}
+
+/// The preset's rate would wreck a published model's own weights, and is too low for a head alone.
+TrainingConfig lesson_config(const Recipe& recipe, const TextModel& model, const TrainingData& data,
+                             bool published, const std::set<std::string>& chosen) {
+    Size layer_weights = 0;
+    bool layers_learn = recipe.lora > 0;
+    const Parameters& all = model.model().parameters();
+    for (const Parameter& weight : all.all()) {
+        layer_weights += belongs_to(weight.name, "stack") ? weight.tensor.value().size() : 0;
     }
-    return std::move(examples);
+    for (const Parameters learning = without(all, layers_learn ? "" : recipe.freeze);
+         const Parameter& weight : learning.all()) {
+        layers_learn = layers_learn || !belongs_to(weight.name, "generator");
+    }
+    TrainingConfig config = fitted_to_lesson(recipe.training, data, layer_weights, chosen);
+    const bool changes_published = published && layers_learn && recipe.lora == 0;
+    if (!chosen.contains("learning_rate")) {
+        config.learning_rate *= changes_published ? 0.1 : layers_learn ? 1 : 10;
+    }
+    if (changes_published && !chosen.contains("save_every")) {  // its checkpoint is large
+        config.save_every = std::max(config.save_every, config.validate_every);
+    }
+    return config;
 }
 
 TrainingConfig fitted_config(const TrainingRun& run, const Recipe& recipe, const Examples& examples,
@@ -103,8 +121,12 @@ void describe_length(const TrainingRun& run, const TrainingConfig& config,
     once.steps = 0;
     once.epochs = 1;
     const Size all = BatchPlan(examples, once).total_steps();
-    if (steps >= all && std::tie(config.epochs, config.steps, config.batch_tokens, config.warmup) !=
-                            std::tie(asked.epochs, asked.steps, asked.batch_tokens, asked.warmup)) {
+    if (run.lesson) {
+        say(run, fmt::format("the run has {} steps, at a learning rate of {:g}", steps,
+                             config.learning_rate));
+    } else if (steps >= all &&
+               std::tie(config.epochs, config.steps, config.batch_tokens, config.warmup) !=
+                   std::tie(asked.epochs, asked.steps, asked.batch_tokens, asked.warmup)) {
         say(run, fmt::format("the corpus is small, so the run has {}, batches of {} tokens and a "
                              "warm-up of {} steps",
                              config.steps > 0 ? fmt::format("{} steps", steps)
@@ -127,6 +149,10 @@ void describe_length(const TrainingRun& run, const TrainingConfig& config,
 
 }  // namespace
 
+bool reads_as_given(const Recipe& recipe, const RunIdentity& identity) {
+    return recipe.tokenizer == TokenizerKind::bytes || identity.at(invisible_key) == "kept";
+}
+
 const TrainingTask& task_of(const TrainingRun& run) {
     return run.task != nullptr ? *run.task : task_for(run.recipe);
 }
@@ -143,40 +169,35 @@ Start prepare(const TrainingRun& run, const std::optional<ModelFolder>& origin,
         stored
             ? stored->identity
             : RunIdentity{{origin_key, "random"}, {invisible_key, "ignored"}, {edition_key, "2"}};
-    const bool is_text = run.recipe.tokenizer == TokenizerKind::bytes;
-    const bool as_given = is_text || before.at(invisible_key) == "kept";
-    const Corpus cleaned = as_given ? Corpus{} : visible(run.train);
-    const Corpus& train = as_given ? run.train : cleaned;
-
     Recipe recipe = run.recipe;
-    if (run.fit_except && is_text && !origin) {
-        recipe = fitted_to_text(recipe, total_bytes(train.target), *run.fit_except);
+    if (stored) {  // before the stored adapter is given another rank
+        require_same_run(stored->identity, {{"lora", std::to_string(recipe.lora)}},
+                         stored->place / checkpoint_file);
     }
-    const bool own_base = origin && is_own_base(*origin, stored);
-    std::optional<Adaptation> adaptation =
-        origin ? adaptation_for(run, *origin, own_base) : std::nullopt;
-    TextModel model = !origin    ? own_model(run, recipe, train, stored)
-                      : own_base ? origin->whole
-                                 : merged(*origin);
-    require(model.tokenizer != nullptr, "the model to start from has no tokenizer.json");
-
-    auto reader = model.tokenizer;
+    if (run.fit_except && recipe.tokenizer == TokenizerKind::bytes && !origin && !run.lesson) {
+        recipe = fitted_to_text(recipe, total_bytes(run.train.target), *run.fit_except);
+    }
     if (edition_of(before) == Edition::first) {
-        reader = first_edition::for_examples(reader, origin && origin->published);
         recipe.keep = Keep::last;
     }
-    TrainingData data{
-        usable(run, train, *reader, "training"),
-        usable(run, as_given ? run.valid : visible(run.valid), *reader, "validation")};
-    require(!data.train.empty(), "no training pair is left; raise --max-length or --vocabulary");
-    if (auto* translator = std::get_if<Transformer>(&model.network)) {
-        translator->experience = widened(translator->experience, train, data.train);
-        if (origin && origin->published) {  // which has met far more
-            translator->experience.characters.clear();
-        }
-    }
+    std::optional<Adaptation> adaptation =
+        origin ? adaptation_for(run, *origin, is_own_base(*origin, stored)) : std::nullopt;
+    // An adapter's run is known by its base, which is all that a later sitting has of its start.
+    std::uint64_t fingerprint =
+        origin && adaptation ? weights_fingerprint(origin->whole.model()) : 0;
+    TextModel model = origin ? starting_model(*origin, adaptation.has_value())
+                             : own_model(run, recipe, before, stored);
+    fingerprint = origin && !adaptation ? weights_fingerprint(model.model()) : fingerprint;
+    require(model.tokenizer != nullptr, "the model to start from has no tokenizer.json");
+
+    const std::shared_ptr<Lesson> lesson = run.lesson ? run.lesson : task_lesson(run, before);
+    TrainingData data = lesson->set_up(model, origin ? &*origin : nullptr, recipe,
+                                       [&](std::string_view line) { say(run, line); });
+    lesson->pupil = std::make_shared<TextModel>(model);
     if (run.fit_except) {
-        recipe.training = fitted_config(run, recipe, data.train, origin);
+        recipe.training = run.lesson ? lesson_config(recipe, model, data,
+                                                     origin && origin->published, *run.fit_except)
+                                     : fitted_config(run, recipe, data.train, origin);
     }
     describe_length(run, recipe.training, data.train);
 
@@ -185,9 +206,9 @@ Start prepare(const TrainingRun& run, const std::optional<ModelFolder>& origin,
     identity[invisible_key] = before.at(invisible_key);
     identity[edition_key] = before.at(edition_key);
     identity[origin_key] =
-        origin ? with_fingerprint("a trained model", weights_fingerprint(model.model()))
-               : before.at(origin_key);
-    return {std::move(model), std::move(data), recipe, identity, adaptation};
+        origin ? with_fingerprint("a trained model", fingerprint) : before.at(origin_key);
+    identity.insert(lesson->identity.begin(), lesson->identity.end());
+    return {std::move(model), std::move(data), recipe, identity, adaptation, lesson};
 }
 
 }  // namespace clearhead::detail

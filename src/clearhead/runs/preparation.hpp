@@ -16,11 +16,15 @@ struct Start {
     Recipe recipe;                         ///< Fitted to them, if the run asks for that.
     RunIdentity identity;                  ///< What a later sitting must have again.
     std::optional<Adaptation> adaptation;  ///< If the folder is to hold only what is learned.
+    std::shared_ptr<Lesson> lesson;        ///< The run's own, or that of its task.
 };
 
 /// `stored` is the run that is being resumed, if any.
 Start prepare(const TrainingRun& run, const std::optional<ModelFolder>& origin,
               const std::optional<StoredRun>& stored);
+
+/// Whether the run with this identity keeps the invisible characters of its text.
+bool reads_as_given(const Recipe& recipe, const RunIdentity& identity);
 
 /// The run's own task, or that of its recipe.
 const TrainingTask& task_of(const TrainingRun& run);

@@ -101,6 +101,12 @@ std::vector<Setting> settings_of(Recipe& recipe) {
             names("freeze", recipe.freeze,
                   "Parts that do not learn, such as embedding,decoder.0; or none"),
             lora_setting(recipe.lora),
+            since(3, "false",
+                  truth("learn_prompts", recipe.learn_prompts,
+                        "With --chat, the prompts cost loss too")),
+            since(3, "0.1",
+                  positive("dpo_beta", recipe.dpo_beta,
+                           "With --preferences, a higher one keeps the model nearer its start")),
             whole("seed", t.seed, "Decides starting weights, batches and dropout", 0, ~Size{0} / 2),
             changeable(whole("threads", t.threads, "Threads; 0 for all cores", 0, 1024)),
             changeable(since(2, "single",
@@ -147,7 +153,8 @@ Recipe with_network_of(const TextModel& model, Recipe recipe) {
             auto config = network.config();
             copy_settings(settings_of(config), settings_of(recipe.model));
             if constexpr (requires { config.layers; }) {
-                require(config.classes == 0 || config.classes == config.vocabulary,
+                require(config.classes == 0 || config.classes == config.vocabulary ||
+                            !model.labels.empty(),
                         "a run cannot start from a model that answers with classes of its own");
                 recipe.model.encoder_layers = recipe.model.decoder_layers = config.layers;
             }

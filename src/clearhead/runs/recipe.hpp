@@ -29,6 +29,9 @@ struct Recipe {
     Architecture architecture = Architecture::encoder_decoder;  ///< Decides the task too.
     Size lora = 0;           ///< The rank of a LowRankAdapter, which then learns alone; 0 for none.
     Keep keep = Keep::best;  ///< Which weights are saved as the model.
+    bool learn_prompts =
+        false;              ///< Whether all of a conversation costs loss, and not only answers.
+    double dpo_beta = 0.1;  ///< How much a change in log-probability counts as a reward.
 };
 
 /// The recipe's settings. They refer to it, so it must outlive them.

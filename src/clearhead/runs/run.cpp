@@ -26,11 +26,13 @@ using detail::say;
 /// A run from the start of one sitting to its end.
 class Sitting {
   public:
-    Sitting(const TrainingRun& run, detail::Start start, bool copies_base)
+    Sitting(const TrainingRun& run, detail::Start start, const std::optional<ModelFolder>& origin)
         : run_(run),
           start_(std::move(start)),
-          copies_base_(copies_base),
-          learner_(start_.model, start_.recipe, start_.adaptation),
+          base_to_copy_(origin && start_.adaptation && !origin->published ? &origin->whole
+                                                                          : nullptr),
+          learner_(start_.model, start_.recipe, start_.adaptation,
+                   origin ? origin->learned : TensorFile{}),
           state_(model(), start_.recipe.training,
                  {.optimiser = run.hooks.optimiser, .learning = learner_.learning()}),
           best_(learner_.learning()) {
@@ -43,6 +45,8 @@ class Sitting {
         require_same_run(stored.identity, start_.identity, file);
         std::vector<Matrix> best = load_checkpoint(file, model(), state_, {});
         require_same_run(stored.identity, identity(), file);
+        lesson().notes = checkpoint_notes(file);
+        begin_lesson();
         if (keeps_best()) {  // the validation text may be another now
             best_.restore(std::move(best), [&] { return measure(); });
         }
@@ -50,8 +54,9 @@ class Sitting {
     }
 
     /// A trained model is the one to beat.
-    void consider_starting_point() {
-        if (keeps_best()) {
+    void start_anew(bool is_trained) {
+        begin_lesson();
+        if (is_trained && keeps_best()) {
             best_.consider(measure());
             say(run_, fmt::format("before training: validation loss {:.3f}", best_.loss()));
         }
@@ -61,12 +66,16 @@ class Sitting {
     TrainedModel train(RunWriter* writer) {
         TrainingHooks hooks = run_.hooks;
         hooks.quiet = hooks.quiet || hooks.team->rank() != 0;
-        hooks.remark = [&](double loss) {
-            return detail::task_of(run_).remark(start_.model, run_.valid, start_.data.valid, loss);
-        };
+        hooks.objective = lesson().objective();
+        hooks.validate = [&] { return measure(); };
+        hooks.remark = [&](double loss) { return lesson().remark(loss); };
+        hooks.unit = lesson().unit;
         hooks.stop = [&](const TrainingState& now) {
-            if (const auto loss = now.metrics.back().validation_loss; loss && keeps_best()) {
-                best_.consider(*loss);
+            if (const auto loss = now.metrics.back().validation_loss) {
+                lesson().note(now.step());
+                if (keeps_best()) {
+                    best_.consider(*loss);
+                }
             }
             return run_.hooks.stop && run_.hooks.stop(now);
         };
@@ -95,8 +104,12 @@ class Sitting {
         return start_.recipe.keep == Keep::best && !start_.data.valid.empty();
     }
 
-    double measure() {
-        return validation_loss(model(), start_.data.valid, start_.recipe.training.threads);
+    Lesson& lesson() const { return *start_.lesson; }
+    double measure() { return lesson().validate(); }
+
+    void begin_lesson() {
+        lesson().begin(start_.recipe.training, start_.data.train,
+                       [&](std::string_view line) { say(run_, line); });
     }
 
     void describe() {
@@ -132,11 +145,14 @@ class Sitting {
 
     void save_progress(RunWriter& writer) {
         writer.save(state_.metrics, false, [&](const Path& draft) {
-            save_checkpoint(draft / checkpoint_file, model(), state_, identity(), best_.copy());
+            save_checkpoint(draft / checkpoint_file, model(), state_, identity(), best_.copy(),
+                            lesson().notes);
             write_file(draft / recipe_file, recipe_toml(start_.recipe));
             best_.lend_to([&] { learner_.write(draft); });
-            if (copies_base_ && !is_taken(writer.place() / base_copy)) {  // LoRA never changes it
-                detail::write_own_model(start_.model, draft / base_copy, Precision::single);
+            lesson().write(draft);
+            if (base_to_copy_ != nullptr &&
+                !is_taken(writer.place() / base_copy)) {  // LoRA never changes it
+                detail::write_own_model(*base_to_copy_, draft / base_copy, Precision::single);
             }
         });
     }
@@ -181,7 +197,7 @@ class Sitting {
 
     const TrainingRun& run_;
     detail::Start start_;
-    bool copies_base_;
+    const TextModel* base_to_copy_;  // one of our own may change, so an adapter keeps it
     detail::Learner learner_;
     TrainingState state_;
     BestWeights best_;
@@ -206,8 +222,8 @@ std::optional<ModelFolder> origin_of(const TrainingRun& run) {
     if (const Path place = resumes ? place_of_run(run.folder) : Path();
         resumes && kind_of_folder(place) == FolderKind::adapter) {
         // The model that it names may have learned more since, and then its copy is the base.
-        const bool is_named =
-            run.init.empty() || name_of_base(run.init, run.folder) == read_adaptation(place).base;
+        const bool is_named = run.init.empty() || kind_of_folder(run.init) == FolderKind::adapter ||
+                              name_of_base(run.init, run.folder) == read_adaptation(place).base;
         return read_model_folder(place, is_named ? Path() : run.init);
     }
     if (run.init.empty()) {
@@ -224,7 +240,7 @@ TrainedModel train_model(const TrainingRun& run) {
 
 TrainedModel train_model(const TrainingRun& run, const std::optional<ModelFolder>& origin) {
     require_valid(run.recipe);
-    require(!run.train.target.empty(), "the training text has no lines");
+    require(!run.train.target.empty() || (run.lesson && origin), "the training text has no lines");
     require(origin || run.recipe.lora == 0, "--lora adapts a trained model; name one with --init");
     if (origin) {
         require_shape_of(*origin, run.recipe);
@@ -234,12 +250,11 @@ TrainedModel train_model(const TrainingRun& run, const std::optional<ModelFolder
     const bool resumes = !run.folder.empty() && check_run_folder(run.folder, run.existing);
     const std::optional<StoredRun> stored = resumes ? stored_run(run.folder) : std::nullopt;
 
-    Sitting sitting(run, detail::prepare(run, origin, stored),
-                    origin && run.recipe.lora > 0 && !origin->published);
+    Sitting sitting(run, detail::prepare(run, origin, stored), origin);
     if (stored) {
         sitting.resume(*stored);
-    } else if (origin) {
-        sitting.consider_starting_point();
+    } else {
+        sitting.start_anew(origin.has_value());
     }
     auto writer = saves ? std::make_optional<RunWriter>(run.folder, resumes) : std::nullopt;
     return sitting.train(writer ? &*writer : nullptr);

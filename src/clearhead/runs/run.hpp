@@ -9,6 +9,7 @@
 
 #include "clearhead/formats/model_folder.hpp"
 #include "clearhead/runs/checkpoint.hpp"
+#include "clearhead/runs/lesson.hpp"
 #include "clearhead/runs/recipe.hpp"
 #include "clearhead/runs/run_folder.hpp"
 #include "clearhead/runs/task.hpp"
@@ -28,6 +29,8 @@ struct TrainingRun {
     /// If set, the recipe is fitted to the corpus, but for the settings that this names.
     std::optional<std::set<std::string>> fit_except = {};
     const TrainingTask* task = nullptr;  ///< In place of task_for() the recipe.
+    /// In place of the task's examples. `train` then serves only to learn a new model's tokeniser.
+    std::shared_ptr<Lesson> lesson = {};
 };
 
 /// What came of it.

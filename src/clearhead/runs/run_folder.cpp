@@ -66,6 +66,7 @@ bool check_run_folder(const Path& folder, Existing existing) {
     for (const OwnFile& file : own_files) {
         require_ours(file.name, has_run || (has_model && file.is_in(real)));
     }
+    require_ours(preferences_file, has_mark(real / preferences_file, "Held-out answers"));
     require_ours(base_copy, has_mark(real / config.name, "base_checksum"));
     require_ours(unfinished_run, has_newer_run || holds_only_a_draft(real / unfinished_run));
     if (has_newer_run && existing == Existing::resume) {
@@ -116,7 +117,7 @@ void RunWriter::finish() {
         return;
     }
     std::vector<Path> stale;  // an adapter has no tokeniser, and a whole model no base
-    for (const char* name : {"tokenizer.json", base_copy}) {
+    for (const char* name : {"tokenizer.json", base_copy, preferences_file}) {
         if (!is_taken(place_ / name)) {
             stale.push_back(folder_ / name);
         }

@@ -11,6 +11,7 @@ namespace clearhead {
 
 constexpr const char* checkpoint_file = "checkpoint.safetensors";  ///< What resuming starts from.
 constexpr const char* recipe_file = "recipe.toml";                 ///< The run's settings.
+constexpr const char* preferences_file = "preferences.svg";        ///< Of a run that learns those.
 /// The folder, within a model's, that holds the run which is to replace it.
 constexpr const char* unfinished_run = "unfinished-run";
 

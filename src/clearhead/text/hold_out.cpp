@@ -1,10 +1,14 @@
 #include "clearhead/text/hold_out.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
 
+#include "clearhead/tensor/random.hpp"
 #include "clearhead/text/unicode.hpp"
 #include "clearhead/text/windows.hpp"
 
@@ -71,6 +75,27 @@ Documents hold_out(const Lines& documents) {
     std::erase(kept, "");
     std::erase(held, "");
     return {without_sources(std::move(kept)), without_sources(std::move(held))};
+}
+
+std::vector<bool> held_out_records(const Lines& texts, const std::vector<Size>& classes,
+                                   Size most) {
+    std::vector<std::uint64_t> lots;  // a random number that follows from the text
+    std::map<Size, std::set<std::uint64_t>> by_class;
+    for (Size i = 0; i < texts.size(); ++i) {
+        lots.push_back(mix(0, lowercase(normalise(visible(texts[i])))));
+        by_class[classes.at(i)].insert(lots.back());
+    }
+    const double share =
+        std::min(0.1, static_cast<double>(most) / static_cast<double>(lots.size()));
+    std::set<std::uint64_t> drawn;
+    for (const auto& [label, own] : by_class) {
+        const long count = std::lround(share * static_cast<double>(own.size()));
+        drawn.insert(own.begin(), std::next(own.begin(), own.size() < 5 ? 0 : std::max(count, 1L)));
+    }
+    std::vector<bool> held(lots.size());
+    std::transform(lots.begin(), lots.end(), held.begin(),
+                   [&](std::uint64_t lot) { return drawn.contains(lot); });
+    return held;
 }
 
 }  // namespace clearhead

@@ -46,9 +46,14 @@ Tensor part_loss(const Model& model, const Examples& examples, const Batch& part
     return settings.objective(model, share);
 }
 
-/// Cuts sentences into runs of about `limit` target tokens or fewer, none of them empty.
+/// Cuts sentences into runs of about `limit` target tokens or fewer, none of them empty. Where the
+/// targets are short, as labels are, a run has about twice that many source tokens.
 std::vector<Batch> micro_batches(const Examples& examples, const Batch& share, Size limit) {
-    const Size tokens = target_tokens(examples, share, {});
+    Size sources = 0;
+    for (const Size index : share) {
+        sources += examples.at(index).source.size();
+    }
+    const Size tokens = std::max(target_tokens(examples, share, {}), sources / 2);
     const Size count = limit == 0 ? 1 : std::max<Size>((tokens + limit - 1) / limit, 1);
     std::vector<Batch> parts = split_batch(examples, share, count);
     std::erase(parts, Batch{});

@@ -41,7 +41,8 @@ std::string format_progress(const ProgressState& state) {
     if (state.epoch > 0) {
         text += fmt::format("  epoch {}", state.epoch);
     }
-    text += fmt::format("  loss {:.3f}  {:.0f} tokens/s", state.loss, state.tokens_per_second);
+    text +=
+        fmt::format("  loss {:.3f}  {:.0f} {}/s", state.loss, state.tokens_per_second, state.unit);
     if (std::isfinite(state.seconds_left) && state.seconds_left >= 0) {
         text += fmt::format("  {} left", format_duration(state.seconds_left));
     }

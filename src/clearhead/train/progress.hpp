@@ -20,6 +20,7 @@ struct ProgressState {
     double loss = 0;               ///< Per target token.
     double tokens_per_second = 0;  ///< Target tokens.
     double seconds_left = 0;       ///< Left out if negative or not finite.
+    std::string unit = "tokens";   ///< What one target token stands for.
 };
 
 /// A length of time as "42s", "3m05s" or "2h07m".

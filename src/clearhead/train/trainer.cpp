@@ -54,7 +54,7 @@ BatchSettings batch_settings(const Model& model, const TrainingConfig& config,
         .team = hooks.team,
         .loss = hooks.loss,
         .precision = config.precision,
-        .weights = hooks.weights,
+        .weights = hooks.weights ? hooks.weights : equal_weights,
         .objective = hooks.objective ? hooks.objective : r_drop(static_cast<Real>(disagreement)),
         .learning = state.optimiser->parameters};
 }
@@ -64,7 +64,8 @@ BatchResult step_gradients(const Model& model, const Examples& examples, const B
                            const TrainingHooks& hooks) {
     BatchSettings settings = batch_settings(model, config, state, hooks);
     if (learns_both_ways(config, state)) {
-        settings.weights = equal_weights;  // those of the hooks are for the usual direction
+        require(!hooks.weights && !hooks.objective,
+                "both_ways cannot be added to token weights or to an objective of your own");
         Random random(mix(mix(config.seed, "ways"), state.step() + 1));
         Batch all(batch.size());
         std::iota(all.begin(), all.end(), Size{0});
@@ -114,7 +115,8 @@ void show(ProgressLine& line, const TrainingState& state, const TrainingHooks& h
                  .epoch = last.epoch,
                  .loss = lately.loss,
                  .tokens_per_second = lately.tokens_per_second,
-                 .seconds_left = steps_left * lately.seconds_per_step});
+                 .seconds_left = steps_left * lately.seconds_per_step,
+                 .unit = hooks.unit});
     if (last.validation_loss) {
         line.message(fmt::format("step {}, epoch {}: validation loss {:.3f}{}", last.step,
                                  last.epoch, *last.validation_loss,
@@ -183,7 +185,9 @@ void continue_training(const Model& model, const TrainingData& data, const Train
             state.average.add(state.optimiser->parameters);
         }
         if (!data.valid.empty() && is_validation(state, config, entry.ends_epoch)) {
-            metrics.validation_loss = validation_loss(model, data.valid, config.threads);
+            metrics.validation_loss = hooks.validate
+                                          ? hooks.validate()
+                                          : validation_loss(model, data.valid, config.threads);
         }
         if (!hooks.quiet) {
             show(line, state, hooks);

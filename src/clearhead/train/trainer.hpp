@@ -40,10 +40,12 @@ struct TrainingHooks {
     MakeOptimiser optimiser = {};       ///< In place of Adam.
     /// Is given each validation loss that is shown, and returns what to show after it.
     std::function<std::string(double)> remark = {};
-    TokenWeights weights = equal_weights;  ///< For training. In validation, all tokens count alike.
-    Objective objective = {};              ///< In place of token_loss(), or of the config's R-Drop.
+    TokenWeights weights = {};  ///< For training. In validation, all tokens count alike.
+    Objective objective = {};   ///< In place of token_loss(), or of the config's R-Drop.
     std::optional<Parameters> learning =
-        {};  ///< The weights that learn, if not all of the model's.
+        {};                                 ///< The weights that learn, if not all of the model's.
+    std::function<double()> validate = {};  ///< In place of the validation_loss().
+    std::string unit = "tokens";            ///< What the progress line calls a target token.
 };
 
 /// Everything that a run has accumulated. With the weights, it is enough to carry on exactly.

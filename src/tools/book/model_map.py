@@ -91,6 +91,10 @@ HIGHLIGHTS = {
     32: (ATTENTION | {"feed-forward"}, "frozen, and corrected"),
     33: (ATTENTION, "a tile at a time"),
     34: (LEARNED | {"loss"}, "more from each token"),
+    35: ({"encoder", "generator"}, "one vector for a whole text"),
+    36: ({"text", "loss"}, "turns, of which some are learned"),
+    37: ({"loss"}, "the better of two answers"),
+    38: ({"loss", "next"}, "its own answers, marked"),
 }
 
 

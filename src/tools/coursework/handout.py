@@ -22,7 +22,8 @@ COPIED = (
     *("chapters/*.*", "chapters/common/*", "chapters/figures/*"),
 )
 NOT_COPIED = (
-    *("src/tools/", "src/web/", "data/multi30k/"),
+    *("src/tools/", "src/web/"),
+    *("data/multi30k/", "data/letter-counting/", "data/sms-spam/", "data/instructions/"),
     *(
         f"chapters/{page}" for page in INTERLUDES.values()
     ),  # they show solutions, and need examples/

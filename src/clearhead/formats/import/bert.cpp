@@ -14,14 +14,14 @@ Change with_first_type(const Matrix& types) {
     };
 }
 
-StackConfig bert_shape(const TheirConfig& c) {
+StackConfig bert_shape(const TheirConfig& c, bool has_head) {
     c.expect("position_embedding_type", "absolute");
     c.expect("is_decoder", false);
     c.expect("is_causal", false);
     c.expect("add_cross_attention", false);
     const Size vocabulary = c.whole("vocab_size", 30522);
     return {.vocabulary = vocabulary,
-            .classes = vocabulary,  // its generator has a bias, which a tied one of ours has not
+            .classes = has_head ? vocabulary : 0,  // its head has a bias, unlike a tied one
             .layers = c.whole("num_hidden_layers", 12),
             .layer = {.d_model = c.whole("hidden_size", 768),
                       .heads = c.whole("num_attention_heads", 12),
@@ -33,13 +33,13 @@ StackConfig bert_shape(const TheirConfig& c) {
             .max_length = c.whole("max_position_embeddings", 512),
             .embedding_scale = 1,
             .input_norm = true,
-            .output_layer = true};
+            .output_layer = has_head};
 }
 
 }  // namespace
 
 Import import_bert(const TheirConfig& config, TheirWeights& tensors) {
-    const StackConfig shape = bert_shape(config);
+    const StackConfig shape = bert_shape(config, tensors.has_any("cls.predictions."));
     const bool tied = config.truth("tie_word_embeddings", true);
     const auto own_or = [&](const std::string& own, const std::string& shared) {
         return tensors.has(own) || !tied ? own : shared;

@@ -22,11 +22,12 @@ std::string template_in(const Path& folder) {
 
 /// Removes the clause that supplies an instruction where the user gives none, and returns that.
 std::string take_instruction(std::string& program) {
-    const std::string opening = "{% if loop.first and messages[0]['role'] != 'system' %}{{ '";
-    const std::string closing = "' }}{% endif %}";
+    const std::string opening =
+        "{% if loop.first and messages[0]['role'] != 'system' %}{{ '<|im_start|>system\n";
+    const std::string closing = "<|im_end|>\n' }}{% endif %}";
     const Size first = program.find(opening);
     const Size last =
-        program.find_first_of("'\\", first == program.npos ? first : first + opening.size());
+        program.find_first_of("<'\\", first == program.npos ? first : first + opening.size());
     if (last == program.npos || program.compare(last, closing.size(), closing) != 0) {
         return "";
     }
@@ -42,10 +43,11 @@ std::string without_spaces(std::string text) {
 
 }  // namespace
 
-Ids chat_prompt(const Path& folder, const Tokenizer& tokenizer, std::string_view message) {
+std::optional<ChatLayout> import_chat_layout(const Path& folder, const Tokenizer& tokenizer) {
     std::string program = template_in(folder);
-    require(!program.empty(), "{} has no chat template, so it was not trained to chat",
-            folder.string());
+    if (program.empty()) {
+        return std::nullopt;
+    }
     const std::string instruction = take_instruction(program);
     const std::string chat_ml =
         "{% for message in messages %}"
@@ -53,14 +55,12 @@ Ids chat_prompt(const Path& folder, const Tokenizer& tokenizer, std::string_view
         "{% endfor %}{% if add_generation_prompt %}{{ '<|im_start|>assistant\n' }}{% endif %}";
     require(without_spaces(program) == without_spaces(chat_ml),
             "Clearhead does not implement the chat_template of {}, but only ChatML; lay the prompt "
-            "out yourself, without --chat",
+            "out yourself, and give it to generate",
             folder.string());
-    Ids ids = tokenizer.read_raw(instruction + "<|im_start|>");
-    const Ids turn = tokenizer.encode(fmt::format("user\n{}", message));
-    const Ids closing = tokenizer.read_raw("<|im_end|>\n<|im_start|>assistant\n");
-    ids.insert(ids.end(), turn.begin(), turn.end());
-    ids.insert(ids.end(), closing.begin(), closing.end());
-    return ids;
+    const Ids controls = tokenizer.read_raw("<|im_start|><|im_end|>");
+    require(controls.size() == 2,
+            "the tokeniser of {} lacks the control tokens of its chat_template", folder.string());
+    return ChatLayout{controls[0], controls[1], instruction};
 }
 
 }  // namespace clearhead

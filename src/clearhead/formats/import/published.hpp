@@ -6,6 +6,7 @@
 #include <string>
 #include <string_view>
 
+#include "clearhead/decode/whole_texts.hpp"
 #include "clearhead/formats/edition.hpp"
 #include "clearhead/models/any_model.hpp"
 #include "clearhead/platform/files.hpp"
@@ -19,8 +20,10 @@ AnyModel import_network(const Path& folder);
 std::shared_ptr<const Tokenizer> import_tokenizer(const Path& folder,
                                                   Edition edition = Edition::current);
 
-/// A user's message as the folder's chat template lays it out, ready for the answer to follow.
-/// Whatever the message holds, it is only text.
-Ids chat_prompt(const Path& folder, const Tokenizer& tokenizer, std::string_view message);
+/// The layout that the folder's chat template describes, if it has one. Any but ChatML is an error.
+std::optional<ChatLayout> import_chat_layout(const Path& folder, const Tokenizer& tokenizer);
+
+/// How sentence-transformers makes the folder's vectors, or `usual` if the folder does not say.
+Embedder import_embedder(const Path& folder, Embedder usual);
 
 }  // namespace clearhead

@@ -41,6 +41,13 @@ class TheirWeights {
     TheirWeights(const Path& folder, std::string prefix);
 
     bool has(const std::string& name) const { return places_.contains(name); }  ///< Without prefix.
+
+    /// Whether any name begins in this way.
+    bool has_any(const std::string& start) const {
+        const auto next = places_.lower_bound(start);
+        return next != places_.end() && next->first.starts_with(start);
+    }
+
     const std::string& prefix() const { return prefix_; }  ///< That of the whole model's names.
     /// Of a tensor that it has.
     const std::vector<Size>& shape(const std::string& name) const {
