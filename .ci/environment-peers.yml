@@ -14,7 +14,6 @@ dependencies:
   - peft=0.18.*
   - sentence-transformers
   - protobuf
-  - llama.cpp=*=cpu*
   - gguf
   - pip
   - pip: # conda-forge has no CTranslate2

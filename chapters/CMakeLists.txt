@@ -48,6 +48,7 @@ endforeach()
 target_link_libraries(ch22_parts PUBLIC ch21_parts)  # the tasks
 target_link_libraries(ch27_parts PUBLIC ch13_parts)  # chapter 27 shares out chapter 13's batch
 target_link_libraries(ch33_parts PUBLIC ch22_parts)  # the measuring
+target_link_libraries(ch40_parts PUBLIC ch29_parts)  # the text, and its score
 
 # Chapter 26 times these against the library, so they are optimised as it is.
 set_source_files_properties(26-speed/alternatives.cpp PROPERTIES

@@ -7,7 +7,7 @@ function(clearhead_double_library name)
     file(GLOB sources CONFIGURE_DEPENDS ${ARGN})
     list(REMOVE_ITEM sources "" ${in_double})
     set(in_double ${sources} PARENT_SCOPE)
-    list(FILTER sources EXCLUDE REGEX "/(full/(gemm|amx|avx512)|data_folder)\\.cpp$")
+    list(FILTER sources EXCLUDE REGEX "/(full/(gemm|amx|vector_gemm|threads)|data_folder)\\.cpp$")
     add_library(${name} STATIC EXCLUDE_FROM_ALL ${sources})
     target_compile_definitions(${name} PUBLIC CLEARHEAD_DOUBLE)
     target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR}/src)
@@ -21,7 +21,8 @@ endfunction()
 
 # What the gradient tests need, as one unit that reads xtensor's headers once.
 clearhead_double_library(clearhead_double
-    tensor/*.cpp ops/*.cpp layers/*.cpp models/*.cpp platform/plain/gemm.cpp train/gradient_check.cpp)
+    tensor/*.cpp ops/*.cpp layers/*.cpp models/*.cpp platform/plain/gemm.cpp train/gradient_check.cpp
+    platform/packed_product.cpp platform/threads.cpp platform/plain/threads.cpp)
 set_target_properties(clearhead_double PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 
 # What ./run program --double has besides: training, decoding, printing and files of weights.

@@ -27,7 +27,7 @@ endfunction()
 # Deep optimisation doubles the time that a file takes to compile, and only loops over numbers gain
 # from it. The other files of the library are optimised lightly.
 function(clearhead_optimise_only_arithmetic target)
-    set(arithmetic "/(tensor|ops)/|/(gemm|avx512|amx|adam|muon|clip|gradients|beam|sampling)\\.cpp$")
+    set(arithmetic "/(tensor|ops)/|/(gemm|vector_gemm|packed_product|amx|adam|muon|clip|gradients|beam|sampling)\\.cpp$")
     get_target_property(sources ${target} SOURCES)
     list(FILTER sources EXCLUDE REGEX "${arithmetic}")
     if(NOT EMSCRIPTEN AND NOT CLEARHEAD_UNITY)  # a file with options of its own joins no unit

@@ -24,7 +24,7 @@ run_record() {
 
 run_bench() {
     local python
-    build_targets clearhead gemm_peak
+    build_targets clearhead gemm_peak ch39
     python=$(peer_python)
     "$python" "$root/tests/bench/compare.py" "$@"
 }

@@ -10,6 +10,7 @@ hub_name() {
         smollm) echo HuggingFaceTB/SmolLM2-135M-Instruct ;;
         smollm-base) echo HuggingFaceTB/SmolLM2-135M ;;
         minilm) echo sentence-transformers/all-MiniLM-L6-v2 ;;
+        granite) echo ibm-granite/granite-3.1-1b-a400m-instruct ;;
         *) echo "$1" ;;
     esac
 }
@@ -32,7 +33,7 @@ hub_client() {
 
 run_model() {
     [[ $# -eq 1 && -n $1 && $1 != -* ]] ||
-        fail "the form is ./run model NAME: gpt2, bert, minilm, t5, flan-t5, smollm, smollm-base, or OWNER/MODEL"
+        fail "the form is ./run model NAME: gpt2, bert, minilm, t5, flan-t5, smollm, smollm-base, granite, or OWNER/MODEL"
     local client name pattern folder
     client=$(hub_client)
     name=$(hub_name "$1")

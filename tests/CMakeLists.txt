@@ -46,7 +46,7 @@ endfunction()
 # One test program a file, so that working on one chapter rebuilds one chapter.
 file(GLOB test_sources CONFIGURE_DEPENDS chapters/*.cpp library/*.cpp cli/*.cpp)
 if(CLEARHEAD_PLAIN)
-    list(FILTER test_sources INCLUDE REGEX "/(ch0.|ch1[0-4]|products|probes|mechanisms|cache).cpp$")
+    list(FILTER test_sources INCLUDE REGEX "/(ch0.|ch1[0-4]|products|packed|probes|mechanisms|cache).cpp$")
 endif()
 foreach(source IN LISTS test_sources)
     cmake_path(GET source STEM name)

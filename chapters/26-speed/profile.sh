@@ -16,7 +16,7 @@ printf '\n== Profile ==\n\n  %-34s %9s\n' "work" "% of time"
 perf report --input "$scratch/samples" --stdio --quiet --sort dso,symbol | awk '
     function group() {
         if (/gemm_(small_)?kernel|multiply_tile/) return "products: multiplying"
-        if (/blas|pack<|avx512_gemm/)    return "products: arranging operands"
+        if (/blas|pack<|vector_gemm/)    return "products: arranging operands"
         if (/softmax|entropy|_target/)   return "softmax and loss"
         if (/layer_norm|standardise/)    return "layer norm"
         if (/row_(sum|dot|max)/)         return "sums and maxima of rows"

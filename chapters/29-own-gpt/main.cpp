@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <set>
 #include <sstream>
 #include <string>
 #include <vector>
@@ -31,16 +30,6 @@ struct Options {
     std::string prompt = "## The idea\n\n";
     Size steps = 0;
 };
-
-std::vector<std::string> book_pages() {
-    std::set<std::string> pages;
-    for (const auto& entry : std::filesystem::directory_iterator(data_folder() / "../chapters")) {
-        if (std::filesystem::exists(entry.path() / "README.md")) {
-            pages.insert((entry.path() / "README.md").string());
-        }
-    }
-    return {pages.begin(), pages.end()};
-}
 
 Recipe recipe_for(const Options& options, Size bytes) {
     Recipe recipe = preset("text");

@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <set>
 
 #include "clearhead/decode/scoring.hpp"
+#include "clearhead/platform/files.hpp"
 #include "clearhead/report/plot.hpp"
 
 namespace clearhead::ch29 {
@@ -29,6 +31,16 @@ std::string amount(Size share) {
 }
 
 }  // namespace
+
+std::vector<std::string> book_pages() {
+    std::set<std::string> pages;
+    for (const auto& entry : std::filesystem::directory_iterator(data_folder() / "../chapters")) {
+        if (std::filesystem::exists(entry.path() / "README.md")) {
+            pages.insert((entry.path() / "README.md").string());
+        }
+    }
+    return {pages.begin(), pages.end()};
+}
 
 double held_out_bits(const TextModel& model, const Documents& text, Size threads) {
     double loss = 0;

@@ -12,6 +12,9 @@
 
 namespace clearhead::ch29 {
 
+/// The path of each chapter's page.
+std::vector<std::string> book_pages();
+
 /// A model's bits per byte on the held-out text.
 double held_out_bits(const TextModel& model, const Documents& text, Size threads);
 

@@ -88,7 +88,7 @@ std::vector<Ids> answers_to(const TextModel& model, const std::vector<Conversati
     }
     OpenedByTurn predictor(std::get<DecoderOnly>(model.network), prompts);
     predictor.ids = model.model().special_ids();
-    predictor.ids.start = layout.open;
+    predictor.ids.start = layout.before.empty() ? layout.open : layout.before[0];
     return sample(predictor, std::vector<Size>(prompts.size(), limit), {temperature}, 1);
 }
 

@@ -57,8 +57,9 @@ APPEND = Function(
 RUN_HEADS = Function(
     "layers/multi_head_attention.cpp",
     "MultiHeadAttention::run_heads",
-    """There are three optional steps. If positions.rope is set, rotate q and k with rotate_pairs,
-    by its rows for the query_positions. If the scope has a cache, extend it, and go on with the
+    """There are four optional steps. If `norms` is set, apply its two norms to q and k with
+    in_each_head. If positions.rope is set, rotate q and k with rotate_pairs, by its
+    rows for the query_positions. If the scope has a cache, extend it, and go on with the
     keys and values that it returns. If positions.bias is set, put it into the scope, scaled by its
     gain. Then set scope.group, call the mechanism, and return what detail::show_heads makes of its
     result.""",

@@ -15,6 +15,7 @@ namespace {
 struct ChatOptions {
     std::string model;
     std::string encoding;
+    Size bits = 0;
     ChatSettings settings{.sampling = {.temperature = 0.6}};
 };
 
@@ -48,7 +49,7 @@ void run_chat(const ChatOptions& options) {
         tell("note: the context is full, so the oldest {} forgotten",
              dropped == 1 ? "exchange is" : fmt::format("{} exchanges are", dropped));
     };
-    const TextModel model = chat_model(read_model_folder(options.model));
+    const TextModel model = chat_model(open_in_bits(options.model, options.bits, settings.threads));
     Chat chat(model, settings);
     if (detail::terminal_width(stdin)) {
         std::signal(SIGINT, SIG_IGN);  // one press too many must not lose the conversation
@@ -85,6 +86,7 @@ void add_chat(CommandLine& app) {
         .show_default();
     add_drawing_options(command, settings.sampling, settings.seed);
     add_encoding_option(command, options->encoding);
+    add_bits_option(command, options->bits);
     add_threads_option(command, settings.threads);
     command.footer(R"help(Examples:
   clearhead chat --model "$(./run model smollm)"

@@ -7,6 +7,7 @@
 
 #include "clearhead/decode/beam.hpp"
 #include "clearhead/decode/sampling.hpp"
+#include "clearhead/formats/model_folder.hpp"
 #include "clearhead/text/lines.hpp"
 #include "program/command_line.hpp"
 
@@ -53,6 +54,12 @@ void add_drawing_options(CommandLine& command, SamplingSettings& sampling, std::
 
 /// `--beam` and `--max-tokens`.
 void add_search_options(CommandLine& command, BeamSettings& beam);
+
+/// `--bits 8|4`.
+void add_bits_option(CommandLine& command, Size& bits);
+
+/// read_model_folder(), with any rounding shared among the threads.
+ModelFolder open_in_bits(const std::string& folder, Size bits, Size threads);
 
 /// `--threads N`, which defaults to all cores.
 void add_threads_option(CommandLine& command, Size& threads);

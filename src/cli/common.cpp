@@ -7,6 +7,7 @@
 #include "clearhead/formats/text_files.hpp"
 #include "clearhead/platform/machine.hpp"
 #include "clearhead/platform/os.hpp"
+#include "clearhead/platform/products.hpp"
 #include "clearhead/report/terminal.hpp"
 #include "clearhead/tensor/error.hpp"
 #include "clearhead/text/unicode.hpp"
@@ -81,6 +82,15 @@ void add_search_options(CommandLine& command, BeamSettings& beam) {
         .add_option("--max-tokens", beam.max_tokens,
                     "The longest translation (default: by the lengths that training saw)")
         .within(1, 1000000);
+}
+
+void add_bits_option(CommandLine& command, Size& bits) {
+    command.add_option("--bits", bits, "Round the weights to so many bits").one_of({"8", "4"});
+}
+
+ModelFolder open_in_bits(const std::string& folder, Size bits, Size threads) {
+    const UsingProducts products({.threads = threads});
+    return read_model_folder(folder, {}, bits);
 }
 
 void add_threads_option(CommandLine& command, Size& threads) {

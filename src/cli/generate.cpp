@@ -22,6 +22,7 @@ struct GenerateOptions {
     std::optional<std::string> prompt;
     Generation how;
     std::optional<double> temperature;
+    Size bits = 0;
     bool chat = false;
     bool time = false;
 };
@@ -31,12 +32,16 @@ void run_generate(const GenerateOptions& options) {
     require(how.beam == 0 || options.temperature.value_or(0) == 0,
             "a beam draws nothing, so it takes no --temperature");
     const std::string prompt = text_argument(options.prompt, "the prompt");
-    const ModelFolder folder = read_model_folder(options.model);
+    const ModelFolder folder = open_in_bits(options.model, options.bits, how.threads);
     const TextModel model = options.chat ? chat_model(folder) : merged(folder);
     const bool answers = model.architecture() == Architecture::encoder_decoder;
     const bool draws = how.sampling.top_k > 0 || how.sampling.top_p < 1;
     how.sampling.temperature = options.temperature.value_or(answers && !draws ? 0 : 0.8);
-    how.show = print_text;
+    std::optional<std::chrono::steady_clock::time_point> first_shown;
+    how.show = [&](std::string_view text) {
+        first_shown = first_shown.value_or(std::chrono::steady_clock::now());
+        print_text(text);
+    };
     how.notice = [&model, told = false](Size dropped) mutable {
         if (!std::exchange(told, true)) {
             tell(
@@ -53,7 +58,9 @@ void run_generate(const GenerateOptions& options) {
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     fmt::print("\n");
     if (options.time) {
-        tell("wrote {} tokens in {:.3f} s", written.tokens.size(), taken.count());
+        const std::chrono::duration<double> reading = first_shown.value_or(start) - start;
+        tell("wrote {} tokens in {:.3f} s, and the first after {:.3f} s", written.tokens.size(),
+             taken.count(), reading.count());
     }
     if (!written.ended && (answers || options.chat)) {
         tell("note: the answer was cut off after {} tokens; see --tokens", written.tokens.size());
@@ -83,6 +90,7 @@ void add_generate(CommandLine& app) {
         .excludes("--top-p");
     command.add_flag("--chat", options->chat,
                      "Lay the prompt out as a user's message to a chat model");
+    add_bits_option(command, options->bits);
     add_threads_option(command, how.threads);
     command.add_flag("--time", options->time, "Report the time taken, loading aside");
     command.footer(R"help(Prints only the new text, as it is made.

@@ -9,6 +9,7 @@
 #include "clearhead/formats/corpus_files.hpp"
 #include "clearhead/formats/documents.hpp"
 #include "clearhead/formats/model_files.hpp"
+#include "clearhead/models/fewer_bits.hpp"
 #include "clearhead/tensor/error.hpp"
 #include "clearhead/text/windows.hpp"
 #include "cli/commands.hpp"
@@ -22,12 +23,13 @@ struct ScoreOptions {
     std::string target;
     std::string text;
     TextFormat format;
+    Size bits = 0;
     Size threads = 0;
 };
 
 void score_whole_text(const ScoreOptions& options) {
     const Lines texts = read_texts(options.text, options.format);
-    const TextModel model = open_model(options.model);
+    const TextModel model = merged(open_in_bits(options.model, options.bits, options.threads));
     require(model.architecture() != Architecture::encoder_decoder,
             "an encoder-decoder scores translations; give it --source and --target, not --text");
     Size tokens = 0;
@@ -56,7 +58,11 @@ void run_score(const ScoreOptions& options) {
     require(!options.source.empty(),
             "--source and --target are required, or --text for a single stack");
     const Corpus pairs = read_corpus(options.source, options.target, options.format.encoding);
-    for (const double score : load_translator(options.model).score(pairs, options.threads)) {
+    const Translator translator = load_translator(options.model);
+    if (options.bits > 0) {
+        round_weights(translator.model.parameters(), options.bits);
+    }
+    for (const double score : translator.score(pairs, options.threads)) {
         fmt::print("{:.6f}\n", score);
     }
 }
@@ -78,6 +84,7 @@ void add_score(CommandLine& app) {
         .excludes(source);
     command.add_flag("--as-is", options->format.as_is, "Score JSON, a table or HTML as it stands");
     add_encoding_option(command, options->format.encoding);
+    add_bits_option(command, options->bits);
     add_threads_option(command, options->threads);
     command.footer(R"(The sum includes the end token. Closer to 0 means likelier.
 

@@ -7,7 +7,7 @@ from functools import partial
 from os.path import commonprefix
 from pathlib import Path
 
-from measuring import BIN, Result, gpt2_folder, in_turns, number, run, run_apart, run_peer
+from measuring import BIN, Result, model_folder, in_turns, number, run, run_apart, run_peer
 
 PROMPT = "The capital of France is"
 NEW_TOKENS = 128
@@ -56,7 +56,7 @@ def bench_decoding(args: Namespace) -> None:
 
 
 def bench_generation(args: Namespace) -> None:
-    gpt2 = gpt2_folder()
+    gpt2 = model_folder("gpt2")
     flags = ["--tokens", NEW_TOKENS, "--threads", args.threads, PROMPT]
     generate = [BIN / "clearhead", "generate", "--model", gpt2, "--temperature", 0, "--time"]
     expected = run_apart(*generate, *flags)[0].strip()

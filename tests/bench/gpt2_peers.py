@@ -11,6 +11,7 @@ from pathlib import Path
 
 import ctranslate2
 import gguf
+import native_llama
 import torch
 from measuring import number, run_apart
 from transformers import AutoModelForCausalLM, AutoTokenizer
@@ -74,7 +75,7 @@ def with_llama_cpp(args: Namespace) -> tuple[str, float]:
     if not file.exists():
         write_gguf(args.model, file)
     text, report = run_apart(
-        Path(sys.executable).with_name("llama-completion"),
+        native_llama.tool("llama-completion"),
         *("--model", file, "--prompt", args.prompt, "--predict", args.tokens),
         *("--threads", args.threads, "--temp", 0, "--no-display-prompt", "--no-conversation"),
         *("--cache-type-k", "f32", "--cache-type-v", "f32"),

@@ -40,8 +40,8 @@ def run_peer(script: str, *flags: object, stdin: bytes = b"") -> tuple[str, str]
     return run_apart(sys.executable, HERE / script, *flags, stdin=stdin, env=PEER_MALLOC)
 
 
-def gpt2_folder() -> str:
-    return run(ROOT / "run", "model", "gpt2").splitlines()[0]
+def model_folder(name: str) -> str:
+    return run(ROOT / "run", "model", name).splitlines()[0]
 
 
 def number(pattern: str, text: str) -> float:

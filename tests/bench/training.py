@@ -2,12 +2,13 @@
 
 import csv
 import gzip
+import json
 import tempfile
 import time
 from argparse import Namespace
 from pathlib import Path
 
-from measuring import BIN, ROOT, Result, gpt2_folder, in_turns, number, run, run_apart, run_peer
+from measuring import BIN, ROOT, Result, model_folder, in_turns, number, run, run_apart, run_peer
 
 BASE_SHAPE = ["--layers", 6, "--d-model", 512, "--heads", 8, "--d-ff", 2048]
 SPEED = ("Tokens/s", "Peak memory")
@@ -94,7 +95,7 @@ def bench_corpus(args: Namespace) -> None:
 
 
 def bench_lora(args: Namespace) -> None:
-    gpt2 = gpt2_folder()
+    gpt2 = model_folder("gpt2")
     text = ROOT / "chapters/12-backpropagation/README.md"
     common = ["--steps", 8, "--threads", args.threads]
     ours, theirs = in_turns(
@@ -107,6 +108,30 @@ def bench_lora(args: Namespace) -> None:
             "PEFT": lambda _: peer_speed("peft_baseline.py", gpt2, text, *common),
         },
     )
+    print(f"\n{ours / theirs:.2f}× PEFT")
+
+
+def bench_chat(args: Namespace) -> None:
+    """One epoch of the first 80 instructions. The speed counts the answers' tokens."""
+    if args.chat is None:
+        print("This bench needs --chat FILE")
+        return
+    base = model_folder("smollm-base")
+    with tempfile.TemporaryDirectory() as folder:
+        file, one = Path(folder, "some.json"), Path(folder, "one.json")
+        records = json.loads(args.chat.read_text())
+        file.write_text(json.dumps(records[:80]))
+        one.write_text(json.dumps(records[:1]))
+        flags = ["--init", base, "--lora", 8, "--chat", file, "--valid-chat", one, "--epochs", 1]
+        threads = ["--threads", args.threads]
+        ours, theirs = in_turns(
+            args.rounds,
+            SPEED,
+            {
+                "Clearhead": lambda _: train(*flags, *threads, skipped_steps=1),
+                "PEFT": lambda _: peer_speed("peft_chat.py", base, file, *threads),
+            },
+        )
     print(f"\n{ours / theirs:.2f}× PEFT")
 
 

@@ -73,7 +73,7 @@ class EveryHandout(WithScratch):
             self.assertIn(".devcontainer/devcontainer.json", files)
             sources = files["tests/CMakeLists.txt"].decode()
             self.assertEqual("platform/full/" in sources, assignment.number > 4)
-            self.assertEqual("full/avx512.cpp" in sources, assignment.number > 4)
+            self.assertEqual("full/vector_gemm.cpp" in sources, assignment.number > 4)
 
     def test_its_faults_still_fit_the_source(self) -> None:
         for assignment in ALL:

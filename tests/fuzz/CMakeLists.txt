@@ -39,7 +39,7 @@ file(GLOB core CONFIGURE_DEPENDS
 list(FILTER core EXCLUDE REGEX "/models/(config|setting).cpp$")
 add_library(core STATIC ${core} ${library}/train/adam.cpp ${library}/train/optimiser.cpp
     ${library}/platform/threads.cpp ${library}/platform/plain/threads.cpp
-    ${library}/platform/plain/gemm.cpp)
+    ${library}/platform/plain/gemm.cpp ${library}/platform/packed_product.cpp)
 set_target_properties(core PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 add_library(system STATIC ${library}/platform/plain/os.cpp ${library}/platform/full/pipes.cpp)
 target_link_libraries(text_readers PUBLIC system)

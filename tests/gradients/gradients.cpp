@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "12-backpropagation/softmax_rules.hpp"
+#include "clearhead/layers/experts.hpp"
 #include "clearhead/layers/performer.hpp"
 #include "clearhead/layers/probe.hpp"
 #include "clearhead/models/decoder_only.hpp"
@@ -458,4 +459,25 @@ TEST_CASE("the gradients of answers' log-probabilities, and of two losses on the
         },
         {logits});
     check_gradients([&] { return reward_loss(log_p(), {1, -2, 0, 0.5}, 3); }, {logits});
+}
+
+TEST_CASE("the gradient of a model with experts and norms on its heads", "[ch40]") {
+    const DecoderOnly model({.vocabulary = 7,
+                             .layers = 2,
+                             .layer = {.d_model = 4,
+                                       .heads = 2,
+                                       .d_ff = 3,
+                                       .activation = ActivationKind::silu,
+                                       .gated = true,
+                                       .kv_heads = 1,
+                                       .experts = 4,
+                                       .active_experts = 2,
+                                       .head_norm = true},
+                             .positions = PositionScheme::rope});
+    const auto loss = [&] {
+        RoutingLog routing;
+        return routing.with_balance(
+            cross_entropy(model.predict(Ids{2, 4, 5, 6}), {4, 5, 6, 3}, {}, 4), 0.5);
+    };
+    CHECK_NOTHROW(require_right_gradients(loss, model.parameters()));
 }

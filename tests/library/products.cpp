@@ -72,9 +72,9 @@ TEST_CASE("a product is the sum that defines it, for any shape, stride and trans
 
 TEST_CASE("so is a large one, in either precision and on any threads", "[products]") {
     using Shape = std::array<Size, 3>;
-    const auto [m, n, k] =
-        GENERATE(Shape{55, 273, 9}, Shape{7, 35, 515}, Shape{50, 17, 258}, Shape{96, 64, 32},
-                 Shape{1, 601, 520}, Shape{3, 577, 531}, Shape{275, 33, 40});
+    const auto [m, n, k] = GENERATE(Shape{55, 273, 9}, Shape{7, 35, 515}, Shape{50, 17, 258},
+                                    Shape{96, 64, 32}, Shape{1, 601, 520}, Shape{3, 577, 531},
+                                    Shape{275, 33, 40}, Shape{3, 128, 37}, Shape{4, 301, 64});
     const bool turned_a = GENERATE(false, true);
     const bool turned_b = GENERATE(false, true);
     static const Matrix wide = [] {

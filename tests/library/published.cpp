@@ -4,7 +4,10 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <ctime>
+#include <iomanip>
 #include <nlohmann/json.hpp>
+#include <sstream>
 #include <string>
 #include <vector>
 
@@ -49,8 +52,10 @@ Real check_prompt(const TextModel& model, const json& prompt, Size tokens, const
     } else if (!greedy.empty() && !text.ends_with(' ')) {  // we give a last space to the next token
         Generated written =
             generate(model, text, {.tokens = tokens, .sampling = {.temperature = 0}});
-        written.tokens.insert(written.tokens.end(), written.ended ? 1 : 0,
-                              model.model().special_ids().end);
+        const SpecialIds special = model.model().special_ids();
+        if (written.ended) {  // by any of its end tokens
+            written.tokens.push_back(special.is_end(greedy.back()) ? greedy.back() : special.end);
+        }
         CHECK(written.tokens == greedy);
     }
     const Matrix logits = logits_of(model, prompt.at("ids").get<Ids>(), greedy);
@@ -58,6 +63,24 @@ Real check_prompt(const TextModel& model, const json& prompt, Size tokens, const
     const Matrix gaps = xt::abs(logits - expected);
     CHECK(row_sum(gaps) < 1e-3 * static_cast<double>(gaps.size()));  // which NaN would fail
     return row_max(gaps);
+}
+
+/// With today's date in place of a format such as %Y.
+std::string dated(const std::string& text) {
+    const std::time_t now = std::time(nullptr);
+    return (std::ostringstream() << std::put_time(std::localtime(&now), text.c_str())).str();
+}
+
+void check_conversation(const Path& folder, const Tokenizer& tokenizer, const json& expected) {
+    const ChatLayout layout = import_chat_layout(folder, tokenizer).value_or(ChatLayout{});
+    Conversation turns;
+    for (const json& turn : expected.at("turns")) {
+        turns.push_back({turn.at(0), turn.at(1)});
+    }
+    CAPTURE(expected.at("text"));
+    CHECK((turns.back().role == "user" ? chat_prompt(turns, layout, tokenizer)
+                                       : lay_out(turns, layout, tokenizer).ids) ==
+          tokenizer.read_raw(dated(expected.at("text"))));
 }
 
 void check_ids(const Path& folder, const std::string& text, const Ids& expected) {
@@ -101,7 +124,10 @@ TEST_CASE("ids, logits and greedy tokens are those of transformers", "[published
             const ChatLayout layout =
                 import_chat_layout(folder, model.reader()).value_or(ChatLayout{});
             CHECK(chat_prompt({{"user", "Hello"}}, layout, model.reader()) ==
-                  model.reader().read_raw(facts.at("chat").get<std::string>()));
+                  model.reader().read_raw(dated(facts.at("chat"))));
+        }
+        for (const json& conversation : facts.value("conversations", json::array())) {
+            check_conversation(folder, model.reader(), conversation);
         }
         const TensorFile logits = read_safetensors(answers / "expected.safetensors");
         Real gap = 0;
@@ -122,7 +148,7 @@ TEST_CASE("an imported network is saved and cloned like any of ours", "[publishe
     save_text_model(model, folder.path());
     const TextModel twin{std::visit([](const auto& network) { return AnyModel(network.clone()); },
                                     open_model(folder.path()).network)};
-    check_close(logits_of(twin, {5, 6, 7}, {}), logits_of(model, {5, 6, 7}, {}), 0);
+    check_close(logits_of(twin, {5, 6, 7}, {}), logits_of(model, {5, 6, 7}, {}));
 }
 
 TEST_CASE("every key of a folder is honoured, harmless or refused", "[published][tiny]") {

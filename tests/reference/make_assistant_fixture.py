@@ -1,4 +1,4 @@
-"""Record what PyTorch and transformers make of the losses of chapters 35 to 38.
+"""Record what PyTorch and transformers make of the losses of chapters 35 to 40.
 
 python3 tests/reference/make_assistant_fixture.py           write the fixture
 python3 tests/reference/make_assistant_fixture.py --check   compare it with a fresh run
@@ -41,11 +41,23 @@ def reward_loss(log_p: Tensor) -> Tensor:
     return -(advantages * log_p[:, 0]).sum().view(1, 1) / 5
 
 
+def route_gates(scores: Tensor) -> Tensor:
+    best = scores.topk(2)
+    return torch.zeros_like(scores).scatter(1, best.indices, best.values.softmax(1))
+
+
+def balance_loss(scores: Tensor) -> Tensor:
+    f = functional.one_hot(scores.topk(2).indices, 5).sum((0, 1)) / (2 * len(scores))
+    return 0.3 * 5 * (f * scores.softmax(1).mean(0)).sum().view(1, 1)
+
+
 CASES: Cases = {
     "mean_rows": (lambda x: torch.stack([x[:3].mean(0), x[4]]), [(5, 3)]),
     "log_probabilities": (log_probabilities, [(5, 4)]),
     "preference_loss": (preference_loss, [(4, 1)]),
     "reward_loss": (reward_loss, [(4, 1)]),
+    "route_gates": (route_gates, [(4, 5)]),
+    "balance_loss": (balance_loss, [(4, 5)]),
 }
 
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Writes tests/published: tiny random models of each published family, and transformers' answers.
 
-    make_published_fixture.py            write them
+    make_published_fixture.py            write those that are missing
     make_published_fixture.py --check    fail if transformers now answers otherwise
     make_published_fixture.py --real DIR [--multi30k DIR] MODEL...
                                          write its answers for these model folders into DIR
@@ -12,7 +12,6 @@ Each folder's expected.json and expected.safetensors are what tests/library/publ
 import argparse
 import gzip
 import json
-import shutil
 import tempfile
 from pathlib import Path
 from typing import Any
@@ -27,6 +26,9 @@ FOLDER = Path(__file__).resolve().parents[1] / "published"
 CLASSES = {
     "gpt2": transformers.AutoModelForCausalLM,
     "llama": transformers.AutoModelForCausalLM,
+    "qwen2": transformers.AutoModelForCausalLM,
+    "qwen3": transformers.AutoModelForCausalLM,
+    "granitemoe": transformers.AutoModelForCausalLM,
     "bert": transformers.AutoModelForMaskedLM,
     "t5": transformers.AutoModelForSeq2SeqLM,
 }
@@ -69,8 +71,8 @@ def expected(
         facts["prompts"].append({"text": prompt, "ids": ids, "greedy": greedy})
     if tokenizer.chat_template:
         message = [{"role": "user", "content": "Hello"}]
-        facts["chat"] = tokenizer.apply_chat_template(
-            message, tokenize=False, add_generation_prompt=True
+        facts["chat"] = tokenizer.apply_chat_template(  # a date stays as its format
+            message, tokenize=False, add_generation_prompt=True, strftime_now=lambda form: form
         )
     return facts, {name: matrix.contiguous() for name, matrix in logits.items()}
 
@@ -87,7 +89,8 @@ def tiny_answers(folder: Path) -> tuple[dict[str, Any], dict[str, torch.Tensor]]
 
 def write_tiny() -> None:
     for name, make in TINY.items():
-        shutil.rmtree(FOLDER / name, ignore_errors=True)
+        if (FOLDER / name).exists():  # stored adapters rest on these very weights
+            continue
         with tempfile.TemporaryDirectory() as scratch:
             torch.manual_seed(1)
             make(FOLDER / name, Path(scratch))
@@ -112,6 +115,29 @@ def validation_text(multi30k: Path) -> list[str]:
     ]
 
 
+def conversations(folder: Path) -> list[dict[str, Any]]:
+    """With and without a system prompt, and ending with a question or with an answer."""
+    tokenizer = transformers.AutoTokenizer.from_pretrained(folder)
+    turns = [
+        ("system", " Be brief.\n"),
+        ("user", "\nWhat is 12 + 345? "),
+        ("assistant", "<think>\nAdd them.\n</think>\n\n357"),
+        ("user", "Thanks"),
+        ("assistant", "\nYou are welcome."),
+    ]
+    found = []
+    for some in (turns[first:end] for first in (0, 1) for end in (2, 3, 4, 5)):
+        if tokenizer.chat_template:
+            text = tokenizer.apply_chat_template(
+                [{"role": role, "content": content} for role, content in some],
+                tokenize=False,
+                add_generation_prompt=some[-1][0] == "user",
+                strftime_now=lambda form: form,
+            )
+            found.append({"turns": some, "text": text})
+    return found
+
+
 def write_real(out: Path, folders: list[Path], multi30k: Path | None) -> None:
     texts = AWKWARD + random_texts(500) + (validation_text(multi30k) if multi30k else [])
     for folder in folders:
@@ -119,7 +145,8 @@ def write_real(out: Path, folders: list[Path], multi30k: Path | None) -> None:
         task = "translate English to German: " if answers else ""
         facts, logits = expected(folder, texts, [task + prompt for prompt in PROMPTS], 50)
         name = folder.parents[1].name if folder.parent.name == "snapshots" else folder.name
-        save(out / name, facts | {"folder": str(folder.resolve())}, logits)
+        facts |= {"folder": str(folder.resolve()), "conversations": conversations(folder)}
+        save(out / name, facts, logits)
 
 
 def main() -> None:

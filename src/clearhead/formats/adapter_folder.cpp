@@ -35,7 +35,7 @@ std::string network_checksum(const TextModel& model) {
     settings.erase("max_length");                                      // which a user may raise
     std::uint64_t checksum = mix(0, nlohmann::json(settings).dump());  // which sorts the keys
     for (const Parameter& parameter : model.model().parameters().all()) {
-        const Matrix& weight = parameter.tensor.value();
+        const Matrix weight = parameter.tensor.numbers();
         const auto* bytes = reinterpret_cast<const char*>(weight.data());
         checksum = mix(checksum, detail::crc_32({bytes, weight.size() * sizeof(Real)}));
     }

@@ -55,6 +55,15 @@ void write_labels_and_chat(nlohmann::ordered_json& json, const std::vector<std::
     if (chat) {
         json["format_version"] = 3;
         json["chat"] = {{"open", chat->open}, {"close", chat->close}, {"system", chat->system}};
+        if (*chat != ChatLayout{chat->open, chat->close, chat->system}) {
+            json["chat"].update({{"before", chat->before},
+                                 {"after_role", chat->after_role},
+                                 {"gap", chat->gap},
+                                 {"ending", chat->ending},
+                                 {"preamble", chat->preamble},
+                                 {"trims", chat->trims},
+                                 {"thinks", chat->thinks}});
+        }
     }
 }
 
@@ -69,7 +78,16 @@ std::optional<ChatLayout> read_chat_layout(const nlohmann::ordered_json& json) {
     const nlohmann::ordered_json& chat = json.at("chat");
     require(chat.at("open").is_number_unsigned() && chat.at("close").is_number_unsigned(),
             "a control token must be a whole number");
-    return ChatLayout{chat.at("open"), chat.at("close"), chat.at("system")};
+    return ChatLayout{chat.at("open"),
+                      chat.at("close"),
+                      chat.at("system"),
+                      chat.value("before", Ids()),
+                      chat.value("after_role", Ids()),
+                      chat.value("gap", "\n"),
+                      chat.value("ending", "\n"),
+                      chat.value("preamble", ""),
+                      chat.value("trims", false),
+                      chat.value("thinks", false)};
 }
 
 }  // namespace clearhead::detail

@@ -1,13 +1,16 @@
 #include "clearhead/formats/model_folder.hpp"
 
+#include <future>
 #include <string>
 #include <utility>
 
 #include "clearhead/formats/base_place.hpp"
 #include "clearhead/formats/config_json.hpp"
+#include "clearhead/formats/import/packed_copy.hpp"
 #include "clearhead/formats/import/published.hpp"
 #include "clearhead/formats/import/their_json.hpp"
 #include "clearhead/formats/own_model.hpp"
+#include "clearhead/models/fewer_bits.hpp"
 #include "clearhead/platform/replacing.hpp"
 
 namespace clearhead {
@@ -30,7 +33,7 @@ void require_tokenizer_fits(const TextModel& model, const Path& folder) {
             (folder / tokenizer_file).string(), tokens, vocabulary);
 }
 
-ModelFolder read_whole(const Path& folder, FolderKind kind, Edition edition) {
+ModelFolder read_whole(const Path& folder, FolderKind kind, Edition edition, Size bits) {
     // transformers would apply it, so the model without it would not be what its user means.
     require(!is_taken(folder / "adapter_config.json"),
             "{} holds an adapter in PEFT's format (adapter_config.json), which Clearhead does not "
@@ -39,12 +42,27 @@ ModelFolder read_whole(const Path& folder, FolderKind kind, Edition edition) {
     require(kind != FolderKind::nothing, "there is no model in {}: it has no config.json",
             folder.string());
     const bool published = kind == FolderKind::published;
+    // A large vocabulary takes about as long to read as the weights do.
+    auto tokenizer = std::async(
+        published ? std::launch::async | std::launch::deferred : std::launch::deferred, [&] {
+            return is_taken(folder / tokenizer_file) ? read_tokenizer(folder, published, edition)
+                                                     : nullptr;
+        });
     TextModel model =
-        published ? TextModel{import_network(folder)} : detail::read_own_model(folder);
+        published ? TextModel{import_network(folder, bits)} : detail::read_own_model(folder);
+    if (published) {
+        const detail::PackedNote note = detail::read_packed_note(folder);
+        model.labels = note.labels;
+        if (note.chat) {
+            model.use_chat_layout(*note.chat);
+        }
+    } else if (bits > 0) {
+        round_weights(model.model().parameters(), bits);
+    }
     model.headless = published && model.architecture() == Architecture::encoder_only &&
                      !model.single_stack().config().output_layer;
-    if (is_taken(folder / tokenizer_file)) {
-        model.tokenizer = read_tokenizer(folder, published, edition);
+    model.tokenizer = tokenizer.get();
+    if (model.tokenizer) {
         require_tokenizer_fits(model, folder);
     }
     return {folder, folder, published, std::move(model)};
@@ -58,7 +76,7 @@ ModelFolder find_base(const Path& folder, const Adaptation& adaptation,
         try {
             const FolderKind kind = kind_of_folder(place);
             if (kind == FolderKind::own || kind == FolderKind::published) {
-                ModelFolder base = read_whole(place, kind, adaptation.edition());
+                ModelFolder base = read_whole(place, kind, adaptation.edition(), 0);
                 require_base_of(adaptation, base.whole, folder, place);
                 return base;
             }
@@ -87,15 +105,18 @@ FolderKind kind_of_folder(const Path& folder) {
     return theirs ? FolderKind::published : FolderKind::own;
 }
 
-ModelFolder read_model_folder(const Path& folder, const Path& base) {
+ModelFolder read_model_folder(const Path& folder, const Path& base, Size bits) {
     const FolderKind kind = kind_of_folder(folder);
     if (kind != FolderKind::adapter) {
-        return read_whole(folder, kind, Edition::current);
+        return read_whole(folder, kind, Edition::current, bits);
     }
     const Adaptation adaptation = read_adaptation(folder);
     ModelFolder found =
         find_base(folder, adaptation,
                   base.empty() ? places_of_base(adaptation.base, folder) : std::vector{base});
+    if (bits > 0) {  // only now, since the checksum is that of the base as it is stored
+        round_weights(found.whole.model().parameters(), bits);
+    }
     return {folder,          found.path,
             found.published, std::move(found.whole),
             adaptation,      read_learned(adaptation, folder)};

@@ -22,8 +22,9 @@ struct ModelFolder {
     TensorFile learned = {};                    ///< and its numbers, which `whole` lacks.
 };
 
-/// Reads the folder, and an adapter's base. That is looked for in `base`, if one is given.
-ModelFolder read_model_folder(const Path& folder, const Path& base = {});
+/// Reads the folder, and an adapter's base. That is looked for in `base`, if one is given. Unless
+/// `bits` is 0, the large weights are rounded to so many, on the threads that UsingProducts allows.
+ModelFolder read_model_folder(const Path& folder, const Path& base = {}, Size bits = 0);
 
 /// The model that the folder stands for. Any adapter is merged into the weights of `whole`.
 TextModel merged(const ModelFolder& folder);

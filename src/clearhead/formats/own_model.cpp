@@ -9,6 +9,7 @@
 #include "clearhead/formats/format.hpp"
 #include "clearhead/formats/tokenizer_file.hpp"
 #include "clearhead/formats/weights.hpp"
+#include "clearhead/models/cloning.hpp"
 #include "clearhead/models/description.hpp"
 #include "clearhead/models/settings.hpp"
 #include "clearhead/platform/replacing.hpp"
@@ -24,6 +25,9 @@ void require_room_in(const TensorFile& file, const ModelSize& size, const Path& 
     Size stored = 0;
     for (const auto& entry : file.tensors) {
         stored += entry.second.size();
+    }
+    for (const auto& entry : file.packed) {
+        stored += entry.second.inputs() * entry.second.outputs();
     }
     require(size.weights <= 2.0 * stored,
             "{} holds {} numbers, but config.json describes a model with at least {:.0f}",
@@ -60,11 +64,12 @@ Kind load(const Path& folder, const Json& json) {
     const Path weights = folder / weights_file;
     const TensorFile file = read_safetensors(weights);
     require_room_in(file, size_of(config), weights);
-    Kind model(config);
+    auto model = unfilled_model<Kind>(config);
     assign_weights(model.parameters(), file, weights);
-    require(file.tensors.size() == model.parameters().all().size(),
+    const Size count = file.tensors.size() + file.packed.size();
+    require(count == model.parameters().all().size(),
             "{} holds {} matrices, but config.json describes a model with {}", weights.string(),
-            file.tensors.size(), model.parameters().all().size());
+            count, model.parameters().all().size());
     require_saved_with(config, file, weights);
     return model;
 }
@@ -131,6 +136,9 @@ void write_own_model(const TextModel& model, const Path& folder, Precision preci
         model.network);
 
     TensorFile weights = weights_of(model.model().parameters());
+    if (!weights.packed.empty()) {
+        json["format_version"] = 3;
+    }
     weights.metadata["shape"] = json.dump();
     if (model.tokenizer) {
         weights.metadata["tokenizer"] = tokenizer_fingerprint(*model.tokenizer);

@@ -7,6 +7,7 @@
 
 #include "clearhead/formats/base_place.hpp"
 #include "clearhead/formats/import/families.hpp"
+#include "clearhead/formats/import/published.hpp"
 #include "clearhead/formats/weights.hpp"
 #include "clearhead/models/lora.hpp"
 #include "clearhead/ops/heads.hpp"
@@ -79,23 +80,18 @@ Ids store_rows(TensorFile& file, const LowRankAdapter& adapter, const TextModel&
             detail::origin_of("embedding.table", blueprint.plan.weights).theirs;
         file.tensors[fmt::format("base_model.model.{}{}.token_adapter.trainable_tokens_delta",
                                  blueprint.tensors.prefix(), name)] =
-            pick_rows(model.single_stack().stack.embedding.table.value(), tokens) + b.value();
+            pick_rows(model.single_stack().stack.embedding.table.numbers(), tokens) + b.value();
     }
     return tokens;
 }
 
-/// The layout as a program for transformers. JSON's strings are Jinja's too.
+/// A layout of our own making, as a program for transformers. JSON's strings are Jinja's too.
 std::string chat_template(const ChatLayout& layout, const Tokenizer& tokenizer) {
     const auto quoted = [](const std::string& text) { return nlohmann::json(text).dump(); };
     const std::string open = quoted(repair_utf8(tokenizer.spelling(layout.open)));
     const std::string close = quoted(repair_utf8(tokenizer.spelling(layout.close)) + "\n");
-    const std::string system = layout.system.empty()
-                                   ? ""
-                                   : "{% if messages[0].role != 'system' %}{{ " + open + " + " +
-                                         quoted("system\n" + layout.system) + " + " + close +
-                                         " }}{% endif %}";
-    return system + "{% for m in messages %}{{ " + open + R"( + m.role + "\n" + m.content + )" +
-           close + " }}{% endfor %}{% if add_generation_prompt %}{{ " + open +
+    return "{% for m in messages %}{{ " + open + R"( + m.role + "\n" + m.content + )" + close +
+           " }}{% endfor %}{% if add_generation_prompt %}{{ " + open +
            R"( + "assistant\n" }}{% endif %})";
 }
 
@@ -145,6 +141,12 @@ void export_to_peft(const ModelFolder& run, const Path& folder) {
     const auto adapter = adapter_for(model, rank);
     assign_weights(adapter->parameters(), run.learned, run.path / "model.safetensors");
     const Blueprint blueprint = detail::blueprint_of(run.base);
+    require(!blueprint.tensors.is_packed(), "{} rests on a compact copy, which PEFT cannot read",
+            run.path.string());
+    require(model.architecture() == Architecture::encoder_decoder ||
+                model.single_stack().config().layer.experts == 0,
+            "{} adapts a model with experts, and the export does not implement those",
+            run.path.string());
     const TheirUpdates theirs = in_their_terms(*adapter, blueprint);
     TensorFile file{.metadata = {{"format", "pt"}}};
     for (const auto& [name, updates] : theirs) {
@@ -157,7 +159,7 @@ void export_to_peft(const ModelFolder& run, const Path& folder) {
     replace_files(folder, [&](const Path& draft) {
         write_safetensors(draft / "adapter_model.safetensors", file);
         write_file(draft / "adapter_config.json", config.dump(2) + "\n");
-        if (model.chat) {
+        if (model.chat && !import_chat_layout(run.base, model.reader())) {
             write_file(draft / "chat_template.jinja", chat_template(*model.chat, model.reader()));
         }
     });

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <sstream>
 #include <xtl/xhalf_float.hpp>
 
 #include "clearhead/formats/gzip.hpp"
@@ -27,7 +28,44 @@ Size most_bytes(const TensorFile& file) {
     for (const auto& entry : file.tensors) {
         bytes += header_entry + entry.second.size() * sizeof(float);
     }
+    for (const auto& entry : file.packed) {
+        bytes += 2 * header_entry + entry.second.size_in_bytes();
+    }
     return bytes;
+}
+
+std::string correction_name(const std::string& weight, Size number, char factor) {
+    return fmt::format("{}.correction.{}.{}", weight, number, factor);
+}
+
+/// Its shape and bits stand in the metadata, under its own name.
+PackedMatrix read_packed(TensorReader& reader, const StoredTensor& tensor, const std::string& facts,
+                         const Path& path) {
+    Size inputs = 0;
+    Size outputs = 0;
+    Size bits = 0;
+    std::istringstream(facts) >> inputs >> outputs >> bits;
+    require((bits == 4 || bits == 8 || bits == 16) && std::min(inputs, outputs) > 0 &&
+                std::max(inputs, outputs) <= 1U << 30U &&
+                PackedMatrix::bytes_for(inputs, outputs, bits) == tensor.end - tensor.begin,
+            "{} is damaged: the bytes of {} do not fit its shape", path.string(), tensor.name);
+    PackedMatrix matrix(inputs, outputs, bits);
+    reader.read_bytes(tensor, reinterpret_cast<char*>(matrix.bytes()));
+    return matrix;
+}
+
+void gather_corrections(TensorFile& file) {
+    for (auto& [name, matrix] : file.packed) {
+        for (Size i = 0; file.tensors.contains(correction_name(name, i, 'a')); ++i) {
+            const Matrix a = file.tensors[correction_name(name, i, 'a')];
+            const Matrix b = file.tensors[correction_name(name, i, 'b')];
+            require_shape(a, matrix.inputs(), rows(b), "a correction of " + name);
+            require_shape(b, rows(b), matrix.outputs(), "a correction of " + name);
+            matrix.corrections.push_back({a, b});
+            file.tensors.erase(correction_name(name, i, 'a'));
+            file.tensors.erase(correction_name(name, i, 'b'));
+        }
+    }
 }
 
 template <typename Stored>
@@ -43,7 +81,7 @@ void write_safetensors(const Path& path, const TensorFile& file, Precision preci
     json header = {{metadata_key, file.metadata}};
     std::string data;
     data.reserve(most_bytes(file));  // growing by doubling would need twice the memory
-    for (const auto& [name, m] : file.tensors) {
+    const auto store = [&](const std::string& name, const Matrix& m) {
         constexpr Real largest_half = 65504;
         const auto too_large = [](Real x) { return std::abs(x) > largest_half; };
         require(!half || std::none_of(m.data(), m.data() + m.size(), too_large),
@@ -55,6 +93,21 @@ void write_safetensors(const Path& path, const TensorFile& file, Precision preci
         header[name] = {{"dtype", half ? "F16" : "F32"},
                         {"shape", shape},
                         {"data_offsets", json::array({begin, data.size()})}};
+    };
+    for (const auto& [name, m] : file.tensors) {
+        store(name, m);
+    }
+    for (const auto& [name, m] : file.packed) {
+        const Size begin = data.size();
+        data.append(reinterpret_cast<const char*>(m.bytes()), m.size_in_bytes());
+        header[name] = {{"dtype", "U8"},
+                        {"shape", json::array({m.size_in_bytes()})},
+                        {"data_offsets", json::array({begin, data.size()})}};
+        header[metadata_key][name] = fmt::format("{} {} {}", m.inputs(), m.outputs(), m.bits());
+        for (Size i = 0; i < m.corrections.size(); ++i) {
+            store(correction_name(name, i, 'a'), m.corrections[i].a);
+            store(correction_name(name, i, 'b'), m.corrections[i].b);
+        }
     }
     header[metadata_key][crc_key] = std::to_string(detail::crc_32(data));
 
@@ -70,6 +123,14 @@ TensorFile read_safetensors(const Path& path) {
     TensorFile file{.metadata = reader.metadata()};
     std::uint32_t crc = 0;
     for (const StoredTensor& tensor : reader.tensors()) {
+        if (tensor.type == "U8" && file.metadata.contains(tensor.name)) {
+            const PackedMatrix m =
+                read_packed(reader, tensor, file.metadata.extract(tensor.name).mapped(), path);
+            crc =
+                detail::crc_32({reinterpret_cast<const char*>(m.bytes()), m.size_in_bytes()}, crc);
+            file.packed.emplace(tensor.name, m);
+            continue;
+        }
         require(tensor.type == "F32" || tensor.type == "F16",
                 "{}: {} holds {}, and Clearhead's own files hold F32 and F16", path.string(),
                 tensor.name, tensor.type);
@@ -83,6 +144,7 @@ TensorFile read_safetensors(const Path& path) {
         require(stored.mapped() == std::to_string(crc),
                 "{} is damaged: its numbers do not match their checksum", path.string());
     }
+    gather_corrections(file);
     return file;
 }
 

@@ -8,6 +8,7 @@
 
 #include "clearhead/platform/files.hpp"
 #include "clearhead/tensor/matrix.hpp"
+#include "clearhead/tensor/packed_matrix.hpp"
 
 namespace clearhead {
 
@@ -24,13 +25,15 @@ struct TensorFile {
     std::map<std::string, Matrix> tensors = {};  ///< By name.
     Metadata metadata = {};                      ///< From the header.
     std::set<std::string> vectors = {};  ///< The tensors to write with one dimension, for PyTorch.
+    std::map<std::string, PackedMatrix> packed = {};  ///< Weights in fewer bits, by name.
 };
 
 /// Writes the length of a JSON header, the header, and the matrices' numbers.
 void write_safetensors(const Path& path, const TensorFile& file,
                        Precision precision = Precision::single);
 
-/// Reads a file of two-dimensional F32 or F16 tensors. Anything damaged is an error.
+/// Reads a file of two-dimensional F32 or F16 tensors, and packed ones. Anything damaged is an
+/// error.
 TensorFile read_safetensors(const Path& path);
 
 /// Reads no further than the header.

@@ -1,10 +1,13 @@
 #include "clearhead/formats/tensor_reader.hpp"
 
+#include <fmt/ranges.h>
+
 #include <algorithm>
 #include <bit>
 #include <cerrno>
 #include <cstring>
 #include <nlohmann/json.hpp>
+#include <numeric>
 #include <utility>
 #include <xtl/xhalf_float.hpp>
 
@@ -31,6 +34,10 @@ void unpack(std::string_view bytes, Real* numbers) {
         std::memcpy(static_cast<void*>(&number), &bytes[i * sizeof(Stored)], sizeof(Stored));
         numbers[i] = static_cast<float>(number);
     }
+}
+
+bool is_readable(const std::string& type) {
+    return type == "F32" || type == "F16" || type == "BF16";
 }
 
 StoredTensor described(const std::string& name, const json& entry) {
@@ -101,27 +108,39 @@ void TensorReader::read_header() {
 
 Matrix TensorReader::read(const StoredTensor& tensor,
                           const std::function<void(std::string_view)>& inspect) {
-    const auto& [name, type, shape, begin, end] = tensor;
-    require(type == "F32" || type == "F16" || type == "BF16",
-            "{}: {} holds {}, and Clearhead reads F32, F16 and BF16", name_, name, type);
-    require(shape.size() == 1 || shape.size() == 2,
-            "{}: {} has {} dimensions, and Clearhead reads matrices and vectors", name_, name,
-            shape.size());
-    const Size width = shape.back();
-    const Size height = shape.size() == 2 ? shape[0] : 1;
-    const Size each = type == "F32" ? 4 : 2;
-    const bool fits =
-        height == 0 || width <= (end - begin) / height;  // so that the product cannot wrap
-    require(fits && height * width * each == end - begin,
-            "{} is damaged: {} bytes cannot hold a {}x{} matrix for {}", name_, end - begin, height,
-            width, name);
+    const std::vector<Size>& shape = tensor.shape;
+    require(shape.size() == 1 || shape.size() == 2 || !is_readable(tensor.type),
+            "{}: {} has {} dimensions, and Clearhead reads matrices and vectors", name_,
+            tensor.name, shape.size());
+    return read_rows(tensor, {0, shape.size() == 2 ? shape[0] : 1}, inspect);
+}
 
+void TensorReader::read_bytes(const StoredTensor& tensor, char* bytes) {
+    stream_.seekg(static_cast<std::streamoff>(data_start_ + tensor.begin));
+    take(bytes, tensor.end - tensor.begin, tensor.name);
+}
+
+Matrix TensorReader::read_rows(const StoredTensor& tensor, Range rows,
+                               const std::function<void(std::string_view)>& inspect) {
+    const auto& [name, type, shape, begin, end] = tensor;
+    require(is_readable(type), "{}: {} holds {}, and Clearhead reads F32, F16 and BF16", name_,
+            name, type);
+    const Size each = type == "F32" ? 4 : 2;
+    const double numbers =
+        std::accumulate(shape.begin(), shape.end(), 1.0, std::multiplies());  // cannot wrap
+    require(
+        !shape.empty() && numbers * static_cast<double>(each) == static_cast<double>(end - begin),
+        "{} is damaged: {} bytes cannot hold a {} matrix for {}", name_, end - begin,
+        fmt::join(shape, "x"), name);
+    const Size width = shape.back();
+    require(static_cast<double>(rows.first + rows.count) * static_cast<double>(width) <= numbers,
+            "{}: {} has too few rows", name_, name);
     const auto convert = type == "F32"   ? unpack<float>
                          : type == "F16" ? unpack<xtl::half_float>
                                          : unpack<BrainFloat>;
-    Matrix m = unfilled(height, width);
+    Matrix m = unfilled(rows.count, width);
     std::string piece;
-    stream_.seekg(static_cast<std::streamoff>(data_start_ + begin));
+    stream_.seekg(static_cast<std::streamoff>(data_start_ + begin + rows.first * width * each));
     for (Size done = 0; done < m.size(); done += piece.size() / each) {
         piece.resize(std::min<Size>(m.size() - done, 1U << 16U) * each);
         take(piece.data(), piece.size(), name);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "clearhead/formats/safetensors.hpp"
+#include "clearhead/tensor/block.hpp"
 
 namespace clearhead {
 
@@ -34,6 +35,13 @@ class TensorReader {
     /// An F32, F16 or BF16 matrix, or a vector as one row. `inspect` is shown the stored bytes.
     Matrix read(const StoredTensor& tensor,
                 const std::function<void(std::string_view)>& inspect = {});
+
+    /// Some of its rows. In three dimensions, the rows of all its matrices are counted together.
+    Matrix read_rows(const StoredTensor& tensor, Range rows,
+                     const std::function<void(std::string_view)>& inspect = {});
+
+    /// All its bytes as they are.
+    void read_bytes(const StoredTensor& tensor, char* bytes);
 
   private:
     void read_header();

@@ -1,5 +1,6 @@
 #include "clearhead/formats/weights.hpp"
 
+#include "clearhead/models/fewer_bits.hpp"
 #include "clearhead/tensor/error.hpp"
 
 namespace clearhead {
@@ -7,7 +8,12 @@ namespace clearhead {
 TensorFile weights_of(const Parameters& parameters) {
     TensorFile file;
     for (const auto& [name, tensor] : parameters.all()) {
-        file.tensors[name] = tensor.value();
+        if (tensor.packed() != nullptr &&
+            tensor.packed()->bits() < 16) {  // BF16 needs no new format
+            file.packed.emplace(name, *tensor.packed());
+        } else {
+            file.tensors[name] = tensor.numbers();
+        }
     }
     return file;
 }
@@ -22,7 +28,13 @@ const Matrix& stored_matrix(const TensorFile& file, const std::string& name, con
 
 void assign_weights(const Parameters& parameters, const TensorFile& file, const Path& origin) {
     for (Parameter parameter : parameters.all()) {
-        parameter.tensor.assign(stored_matrix(file, parameter.name, parameter.tensor, origin));
+        if (file.packed.contains(parameter.name)) {
+            require(bits_for(parameter, 8) < 32, "{}: {} cannot be packed", origin.string(),
+                    parameter.name);
+            parameter.tensor.pack(file.packed.at(parameter.name));
+        } else {
+            parameter.tensor.assign(stored_matrix(file, parameter.name, parameter.tensor, origin));
+        }
     }
 }
 
@@ -32,9 +44,9 @@ void save_weights(const Parameters& parameters, const Path& file) {
 
 void load_weights(const Parameters& parameters, const Path& file) {
     const TensorFile stored = read_safetensors(file);
-    require(stored.tensors.size() == parameters.all().size(),
-            "{} holds {} matrices, but the model has {}", file.string(), stored.tensors.size(),
-            parameters.all().size());
+    const Size count = stored.tensors.size() + stored.packed.size();
+    require(count == parameters.all().size(), "{} holds {} matrices, but the model has {}",
+            file.string(), count, parameters.all().size());
     assign_weights(parameters, stored, file);
 }
 

@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "clearhead/ops/embed.hpp"
+#include "clearhead/ops/packed_linear.hpp"
 #include "clearhead/ops/scale.hpp"
 
 namespace clearhead {
@@ -14,6 +15,10 @@ Embedding::Embedding(const Parameters& parameters, Size vocabulary, Size d_model
           TensorRole::table)) {}
 
 Tensor Embedding::operator()(const Ids& ids) const {
+    if (runs_packed(table)) {
+        const Real factor = scale == 0 ? std::sqrt(static_cast<Real>(table.columns())) : scale;
+        return Tensor(factor * packed_rows(table, ids), TensorRole::constant);
+    }
     const Tensor x = embed(ids, table);
     return scale == 0 ? x : scaled(x, scale / std::sqrt(static_cast<Real>(table.columns())));
 }

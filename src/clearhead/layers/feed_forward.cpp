@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "clearhead/layers/experts.hpp"
 #include "clearhead/ops/gate.hpp"
 #include "clearhead/ops/gelu.hpp"
 
@@ -29,8 +30,15 @@ FeedForward::FeedForward(const Parameters& parameters, const LayerShape& shape)
       activation(activation_of(shape)) {}
 
 AnyFeedForward::AnyFeedForward(const Parameters& parameters, const LayerShape& shape)
-    : FeedForward(shape.feed_forward != nullptr ? FeedForward(Parameters(), 1, 0)
-                                                : FeedForward(parameters, shape)),
-      own(shape.feed_forward != nullptr ? shape.feed_forward(parameters, shape) : nullptr) {}
+    : FeedForward(shape.feed_forward != nullptr || shape.experts > 0
+                      ? FeedForward(Parameters(), 1, 0)
+                      : FeedForward(parameters, shape)) {
+    activation = activation_of(shape);
+    if (shape.feed_forward != nullptr) {
+        own = shape.feed_forward(parameters, shape);
+    } else if (shape.experts > 0) {
+        own = Experts(parameters, shape);
+    }
+}
 
 }  // namespace clearhead

@@ -27,7 +27,7 @@ struct FeedForward {
     FeedForward(const Parameters& parameters, const LayerShape& shape);
 };
 
-/// A layer's FeedForward, or the sub-layer that its shape puts in that place.
+/// A layer's FeedForward, or the Experts or other sub-layer that its shape puts in that place.
 struct AnyFeedForward : FeedForward {
     AnyFeedForward(const Parameters& parameters, const LayerShape& shape);
 

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "clearhead/ops/parts.hpp"
 #include "clearhead/ops/rms_norm.hpp"
 #include "clearhead/ops/scale.hpp"
 
@@ -22,6 +23,10 @@ Tensor LayerNorm::operator()(const Tensor& x) const {
     // Multiplying x by c does nothing to x̂ but divide ε by c², so one operation serves every ε.
     const Real c = std::sqrt(layer_norm_epsilon / epsilon_);
     return probe_site.show("output", layer_norm(c == 1 ? x : scaled(x, c), gain, bias), x);
+}
+
+Tensor in_each_head(const LayerNorm& norm, const Tensor& x) {
+    return reshaped(norm(reshaped(x, norm.gain.columns())), x.columns());
 }
 
 LayerNorm norm_for(const Parameters& parameters, const LayerShape& shape) {

@@ -31,4 +31,7 @@ struct LayerNorm {
 /// The norm that a layer of this shape has.
 LayerNorm norm_for(const Parameters& parameters, const LayerShape& shape);
 
+/// The norm of each head's part of each row, for a norm that is as wide as one head.
+Tensor in_each_head(const LayerNorm& norm, const Tensor& x);
+
 }  // namespace clearhead

@@ -4,6 +4,7 @@
 
 #include "clearhead/ops/linear.hpp"
 #include "clearhead/ops/low_rank.hpp"
+#include "clearhead/ops/packed_linear.hpp"
 
 namespace clearhead {
 
@@ -22,7 +23,7 @@ Linear::Linear(const Parameters& parameters, Size in, Size out, double gain)
 
 Tensor Linear::operator()(const Tensor& x) const {
     const Tensor input = probe_site.show("input", x);
-    Tensor y = linear(input, weight, bias);
+    Tensor y = (runs_packed(weight) ? packed_linear : linear)(input, weight, bias);  // chapter 39
     if (const std::optional<LowRankUpdate>& lora = *update) {
         y = add_low_rank(y, input, lora->a, lora->b);
     }

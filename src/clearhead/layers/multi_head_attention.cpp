@@ -28,7 +28,13 @@ MultiHeadAttention::MultiHeadAttention(const Parameters& parameters, const Layer
           shape.shared_heads() * shape.value_width(), input_gain),
       w_o(parameters.with_biases(shape.biases) / "w_o", heads * shape.value_width(), shape.d_model),
       group(heads / shape.shared_heads()),
-      probe_site(detail::site_of_heads(parameters, heads)) {}
+      probe_site(detail::site_of_heads(parameters, heads)) {
+    if (shape.head_norm) {
+        const auto epsilon = static_cast<Real>(shape.norm_epsilon);
+        norms = {{parameters / "q_norm", shape.key_width(), epsilon, NormKind::rms},
+                 {parameters / "k_norm", shape.key_width(), epsilon, NormKind::rms}};
+    }
+}
 
 Tensor MultiHeadAttention::operator()(const Tensor& x, const Tensor& memory,
                                       const Scope& scope) const {
@@ -37,6 +43,10 @@ Tensor MultiHeadAttention::operator()(const Tensor& x, const Tensor& memory,
 }
 
 Tensor MultiHeadAttention::run_heads(Tensor q, Tensor k, Tensor v, Scope scope) const {
+    if (norms) {  // chapter 30
+        q = in_each_head(norms->q, q);
+        k = in_each_head(norms->k, k);
+    }
     if (positions.rope) {  // chapter 21
         const Matrix sin_cos = pick_rows(positions.rope->value(), query_positions(scope));
         q = rotate_pairs(q, sin_cos);

@@ -4,6 +4,7 @@
 
 #include <optional>
 
+#include "clearhead/layers/layer_norm.hpp"
 #include "clearhead/layers/linear.hpp"
 #include "clearhead/layers/mechanism.hpp"
 #include "clearhead/layers/shape.hpp"
@@ -15,6 +16,12 @@ struct AttentionPositions {
     std::optional<Tensor> rope = {};  ///< sinusoids(max_length, d_k), by which Q and K are rotated.
     std::optional<Tensor> bias = {};  ///< A table for offset_bias(),
     Real gain = 1;                    ///< which is multiplied by this.
+};
+
+/// RMSNorms of width d_k, which all the heads share.
+struct HeadNorms {
+    LayerNorm q;  ///< For each head's queries.
+    LayerNorm k;  ///< For each head's keys.
 };
 
 /// Concat(head₀, head₁, …) W^O, with queries from X, and keys and values from the memory.
@@ -36,6 +43,7 @@ struct MultiHeadAttention {
     Linear w_o;  ///< [heads · d_v, d_model]
 
     Size group;  ///< How many heads share their keys and values, which narrows W^K and W^V.
+    std::optional<HeadNorms> norms;                  ///< Only in some models, such as Qwen3.
     AttentionPositions positions;                    ///< Nothing, in the paper's model.
     AttentionMechanism mechanism = exact_attention;  ///< What the heads compute.
     ProbeSite probe_site;                            ///< Shows each head's weights and output.

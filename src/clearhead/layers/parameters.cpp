@@ -48,7 +48,7 @@ Tensor Parameters::find(const std::string& name) const {
 Size Parameters::count() const {
     Size numbers = 0;
     for (const Parameter& parameter : all()) {
-        numbers += parameter.tensor.value().size();
+        numbers += parameter.tensor.size();
     }
     return numbers;
 }

@@ -1,6 +1,8 @@
 #include "clearhead/layers/position_schemes.hpp"
 
+#include <algorithm>
 #include <cmath>
+#include <numbers>
 #include <utility>
 
 #include "clearhead/ops/add.hpp"
@@ -40,6 +42,31 @@ Matrix alibi_table(Size heads, Size reach) {
     return table;
 }
 
+namespace {
+
+/// With a stretch, a wave that turns less than once in the context is slowed by all of it, one that
+/// turns over four times keeps its speed, and those between get a blend.
+Matrix rope_table(const LayerShape& shape, Size length) {
+    const Size d_k = shape.key_width();
+    if (shape.rope_stretch == 1) {
+        return sinusoids(length, d_k, SinusoidLayout::interleaved, shape.rope_base);
+    }
+    Matrix table = unfilled(length, d_k);
+    for (Size column = 0; column + 1 < d_k; column += 2) {
+        const double usual = std::pow(shape.rope_base, -static_cast<double>(column) / d_k);
+        const double turns = usual * shape.rope_context / (2 * std::numbers::pi);
+        const double speed =
+            std::lerp(usual / shape.rope_stretch, usual, std::clamp((turns - 1) / 3, 0.0, 1.0));
+        for (Size position = 0; position < length; ++position) {
+            table(position, column) = static_cast<Real>(std::sin(speed * position));
+            table(position, column + 1) = static_cast<Real>(std::cos(speed * position));
+        }
+    }
+    return table;
+}
+
+}  // namespace
+
 AttentionPositions attention_positions(const Parameters& parameters, PositionScheme scheme,
                                        const LayerShape& shape, Size max_length) {
     const auto fixed = [](Matrix table) { return Tensor(std::move(table), TensorRole::constant); };
@@ -52,8 +79,7 @@ AttentionPositions attention_positions(const Parameters& parameters, PositionSch
         case PositionScheme::alibi:
             return {.bias = fixed(alibi_table(shape.heads, max_length))};
         case PositionScheme::rope:
-            return {.rope = fixed(sinusoids(max_length, shape.key_width(),
-                                            SinusoidLayout::interleaved, shape.rope_base))};
+            return {.rope = fixed(rope_table(shape, max_length))};
         default:
             return {};
     }

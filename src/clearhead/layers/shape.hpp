@@ -51,6 +51,11 @@ struct LayerShape {
     bool gated = false;        ///< Whether the activation multiplies a second projection.
     Size kv_heads = 0;         ///< How many heads of keys and values; 0 for as many as of queries.
     Size relative_reach = 16;  ///< The farthest offset that a relative bias tells apart.
+    Size experts = 0;  ///< How many feed-forward networks a router chooses among; 0 for no router.
+    Size active_experts = 2;   ///< How many of them it chooses for each token.
+    bool head_norm = false;    ///< Whether each head's queries and keys go through an RMSNorm.
+    double rope_stretch = 1;   ///< Slows RoPE's slowest waves by this factor, as in Llama 3,
+    Size rope_context = 8192;  ///< which are those with less than a few turns in so many tokens.
 
     /// Builds a sub-layer of your own in the feed-forward network's place. See make_sublayer().
     Sublayer (*feed_forward)(const Parameters&, const LayerShape&) = nullptr;

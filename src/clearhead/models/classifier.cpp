@@ -53,7 +53,7 @@ TextModel with_head(const TextModel& model, const std::vector<std::string>& labe
         if (name == "generator.weight") {  // small, so that the labels start almost equally likely
             weight.assign(random_normal(weight.rows(), weight.columns(), 0.02, random));
         } else if (name != "generator.bias") {
-            weight.assign(model.model().parameters().find(name).value());
+            weight.copy_from(model.model().parameters().find(name));
         }
     }
     return classifier;

@@ -21,7 +21,7 @@ template <typename Kind>
 Kind with_same_weights(const Kind& model) {
     auto twin = unfilled_model<Kind>(model.config());
     for (Parameter weight : twin.parameters().all()) {
-        weight.tensor.assign(model.parameters().find(weight.name).value());
+        weight.tensor.copy_from(model.parameters().find(weight.name));
     }
     return twin;
 }

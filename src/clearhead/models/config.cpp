@@ -19,7 +19,7 @@ ModelSize size_of(const Config& config, double table_rows, double attentions,
     const double sides =
         table_rows + (config.positions == PositionScheme::learned ? length : 0) +
         attentions * (layer.heads + layer.shared_heads()) * (d_k + layer.value_width()) +
-        feed_forwards * (layer.gated ? 3 : 2) * layer.d_ff;
+        feed_forwards * std::max<Size>(layer.experts, 1) * (layer.gated ? 3 : 2) * layer.d_ff;
     const double angles = config.positions == PositionScheme::rope ? 2 * length : 0;
     return {.weights = sides * layer.d_model,
             .tables = length * layer.d_model + (angles + layer.performer_features) * d_k};
@@ -37,15 +37,23 @@ void check(Config config) {
                                               config.positions != PositionScheme::alibi),
             "a Performer never forms the scores, so {} positions cannot add a bias to them",
             position_choices.name(config.positions));
+    require(layer.experts == 0 || layer.active_experts <= layer.experts,
+            "active_experts cannot be {}, since there are only {} experts", layer.active_experts,
+            layer.experts);
     for (const TokenId id : {config.ids.start, config.ids.pad}) {  // the end need never come
         // A classifier may have fewer symbols than our special tokens, which it never meets.
         require(id < std::max(config.vocabulary, special_tokens),
                 "the special token {} is not in a vocabulary of {}", id, config.vocabulary);
     }
     const auto [weights, tables] = size_of(config);
-    require(weights + tables <= parameter_limit,
-            "this model would hold about {:.0f} million numbers, and the limit is {:.0f} million",
-            (weights + tables) / 1e6, parameter_limit / 1e6);
+    const double bits =
+        config.weight_bits < 16 ? config.weight_bits + 1.0 : config.weight_bits;  // with scales
+    const double limit = parameter_limit * 32 / bits;
+    require(
+        weights + tables * 32 / bits <= limit,
+        "this model would hold about {:.0f} million numbers, and the limit is {:.0f} million{}",
+        (weights + tables) / 1e6, limit / 1e6,
+        config.weight_bits < 32 ? fmt::format(" in {} bits; see --bits", config.weight_bits) : "");
 }
 
 }  // namespace

@@ -19,6 +19,7 @@ struct ModelConfig {
     PositionScheme positions = PositionScheme::sinusoidal;  ///< How it learns of word order.
     double embedding_scale = 0;  ///< Multiplies the embeddings; 0 for √d_model.
     SpecialIds ids = {};         ///< The tokens that it knows by number.
+    Size weight_bits = 32;  ///< That its large matrices are to have, which decides how many fit.
 };
 
 /// The shape of an encoder-only or decoder-only model.
@@ -34,12 +35,13 @@ struct StackConfig {
     bool has_start = true;       ///< Whether a text opens with the start token. GPT-2's do not.
     bool input_norm = false;     ///< A norm before the first layer, as in BERT.
     bool output_layer = false;   ///< A projection, activation and norm after the last, as in BERT.
+    Size weight_bits = 32;  ///< That its large matrices are to have, which decides how many fit.
 
     /// The special ids as they apply to the answers. Classes of its own have no padding.
     SpecialIds output_ids() const;
 };
 
-/// The most numbers that a model may hold: 4 GB of weights.
+/// The most numbers that a model may hold: 4 GB of weights. With fewer bits, more fit.
 constexpr double parameter_limit = 1e9;
 
 /// Refuses a shape that cannot be built, or is too large, before anything is allocated for it.

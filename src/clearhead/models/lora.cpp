@@ -58,7 +58,7 @@ void LowRankAdapter::attach(const std::string& layer, const Tensor& weight, Size
 void LowRankAdapter::merge() {
     for (auto& [layer, a, b] : updates_) {
         Tensor weight = base_.find(weight_name(layer));
-        add_product(weight.mutable_value(), a.value(), b.value());
+        weight.add_product(a.value(), b.value());
         b.mutable_value().fill(0);
     }
 }

@@ -2,6 +2,8 @@
 
 #include <utility>
 
+#include "clearhead/tensor/error.hpp"
+
 namespace clearhead {
 
 Tensor cut_out(const Tensor& x, Range rows, Range columns) {
@@ -26,6 +28,16 @@ void pasted_in_backward(Tape& tape, Matrix& dy, const Tensor& x, const Tensor& p
         Block(dy).take_rows({row, part.rows()}).take_columns({column, part.columns()}).copy());
     paste(dy, zeros(part.rows(), part.columns()), row, column);
     tape.add_gradient(x, std::move(dy));
+}
+
+Tensor reshaped(const Tensor& x, Size width) {
+    require(width > 0 && x.size() % width == 0, "{} numbers make no rows of {}", x.size(), width);
+    Matrix y = x.value();
+    y.reshape({x.size() / width, width});
+    return taped(std::move(y), [x](Tape& tape, Matrix& dy) {
+        dy.reshape({x.rows(), x.columns()});
+        tape.add_gradient(x, std::move(dy));
+    });
 }
 
 }  // namespace clearhead

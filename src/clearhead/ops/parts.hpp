@@ -20,4 +20,7 @@ Tensor pasted_in(const Tensor& x, const Tensor& part, Size row, Size column);
 void pasted_in_backward(Tape& tape, Matrix& dy, const Tensor& x, const Tensor& part, Size row,
                         Size column);
 
+/// The same numbers in the same order, in rows of this width. Its gradient is dy in x's shape.
+Tensor reshaped(const Tensor& x, Size width);
+
 }  // namespace clearhead

@@ -5,6 +5,7 @@
 
 #include "clearhead/ops/biased_attention.hpp"
 #include "clearhead/ops/grouped_attention.hpp"
+#include "clearhead/ops/shared_attention.hpp"
 #include "clearhead/ops/tiles.hpp"
 #include "clearhead/tensor/error.hpp"
 
@@ -95,6 +96,9 @@ Tensor tiled_attention(const Tensor& q, const Tensor& k, const Tensor& v, Size h
 
 Tensor exact_attention(const Tensor& q, const Tensor& k, const Tensor& v, Size heads,
                        const Scope& scope) {
+    if (is_worth_sharing(heads, scope)) {  // chapter 39
+        return shared_attention(q, k, v, heads, scope);
+    }
     for (Size s = 0; s < scope.queries.size() && s < scope.keys.size(); ++s) {
         if (scope.queries[s].count * scope.keys[s].count > most_whole_scores) {
             return tiled_attention(q, k, v, heads, scope);

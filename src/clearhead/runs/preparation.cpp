@@ -79,7 +79,7 @@ TrainingConfig lesson_config(const Recipe& recipe, const TextModel& model, const
     bool layers_learn = recipe.lora > 0;
     const Parameters& all = model.model().parameters();
     for (const Parameter& weight : all.all()) {
-        layer_weights += belongs_to(weight.name, "stack") ? weight.tensor.value().size() : 0;
+        layer_weights += belongs_to(weight.name, "stack") ? weight.tensor.size() : 0;
     }
     for (const Parameters learning = without(all, layers_learn ? "" : recipe.freeze);
          const Parameter& weight : learning.all()) {

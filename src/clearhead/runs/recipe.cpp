@@ -91,6 +91,8 @@ std::vector<Setting> settings_of(Recipe& recipe) {
             since(2, "0",
                   share("both_ways", t.both_ways,
                         "First share of the steps, which learn both directions")),
+            since(3, "0.01",
+                  amount("balance", t.balance, "Weight of the loss that keeps all experts in use")),
             share("smoothing", t.smoothing, "Label smoothing"),
             choice("smoothing_spread", t.smoothing_spread, spread_choices, "Classes that share it"),
             whole("average", t.average, "Snapshots averaged into the final model", 1),
@@ -143,6 +145,8 @@ StackConfig stack_shape_of(Recipe recipe) {
     const bool encodes = recipe.architecture == Architecture::encoder_only;
     StackConfig stack{.layers = encodes ? model.encoder_layers : model.decoder_layers};
     copy_settings(settings_of(model), settings_of(stack));
+    stack.weight_bits =
+        recipe.lora > 0 ? model.weight_bits : 32;  // weights that learn are unpacked
     return stack;
 }
 
@@ -152,6 +156,7 @@ Recipe with_network_of(const TextModel& model, Recipe recipe) {
         [&](const auto& network) {
             auto config = network.config();
             copy_settings(settings_of(config), settings_of(recipe.model));
+            recipe.model.weight_bits = config.weight_bits;
             if constexpr (requires { config.layers; }) {
                 require(config.classes == 0 || config.classes == config.vocabulary ||
                             !model.labels.empty(),

@@ -73,7 +73,8 @@ std::uint64_t weights_fingerprint(const Model& model) {
 std::uint64_t weights_fingerprint(const std::vector<Parameter>& weights) {
     std::uint64_t fingerprint = 0;
     for (const Parameter& parameter : weights) {
-        for (const Real weight : parameter.tensor.value().storage()) {
+        const Matrix numbers = parameter.tensor.numbers();
+        for (const Real weight : numbers.storage()) {
             fingerprint = mix(fingerprint, std::bit_cast<std::uint64_t>(double{weight}));
         }
     }

@@ -31,7 +31,8 @@ struct Transcript {
 using Transcripts = std::vector<Transcript>;  ///< A batch, or a data set.
 
 /// The assistant's words are learned, and so is the token that closes each of its turns.
-Transcript lay_out(Conversation conversation, const ChatLayout& layout, const Tokenizer& tokenizer);
+Transcript lay_out(const Conversation& conversation, const ChatLayout& layout,
+                   const Tokenizer& tokenizer);
 
 /// A prompt: the conversation, and then the opening of the assistant's next turn.
 Ids chat_prompt(const Conversation& conversation, const ChatLayout& layout,

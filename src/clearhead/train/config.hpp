@@ -44,6 +44,7 @@ struct TrainingConfig {
     double both_ways = 0;  ///< In this first share of the steps, half the pairs are turned round.
     double r_drop = 0;  ///< After those, the weight of two passes' disagreement(); 0 for one pass.
     ProductPrecision precision = ProductPrecision::single;  ///< In the steps, not in validation.
+    double balance = 0.01;  ///< The weight of the balance_loss(), in a model with experts.
 };
 
 }  // namespace clearhead

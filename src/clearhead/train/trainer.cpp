@@ -56,7 +56,8 @@ BatchSettings batch_settings(const Model& model, const TrainingConfig& config,
         .precision = config.precision,
         .weights = hooks.weights ? hooks.weights : equal_weights,
         .objective = hooks.objective ? hooks.objective : r_drop(static_cast<Real>(disagreement)),
-        .learning = state.optimiser->parameters};
+        .learning = state.optimiser->parameters,
+        .balance = static_cast<Real>(config.balance)};
 }
 
 BatchResult step_gradients(const Model& model, const Examples& examples, const Batch& batch,

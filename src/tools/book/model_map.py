@@ -95,6 +95,8 @@ HIGHLIGHTS = {
     36: ({"text", "loss"}, "turns, of which some are learned"),
     37: ({"loss"}, "the better of two answers"),
     38: ({"loss", "next"}, "its own answers, marked"),
+    39: (ATTENTION | {"embedding", "feed-forward", "generator"}, "the same weights, rounded"),
+    40: ({"feed-forward"}, "many networks, of which few run"),
 }
 
 

@@ -16,6 +16,7 @@ PARTS = {
     26: "Part V. Speed",
     28: "Part VI. Today's models",
     35: "Part VII. From a model to an assistant",
+    39: "Part VIII. Larger models on a laptop",
 }
 MATHS = '<link rel="stylesheet" href="katex.min.css">\n<script defer src="katex.min.js"></script>\n'
 PANELS = '<link rel="stylesheet" href="panels.css">\n' + "".join(

@@ -24,6 +24,7 @@ COPIED = (
 NOT_COPIED = (
     *("src/tools/", "src/web/"),
     *("data/multi30k/", "data/letter-counting/", "data/sms-spam/", "data/instructions/"),
+    "data/shakespeare/",
     *(
         f"chapters/{page}" for page in INTERLUDES.values()
     ),  # they show solutions, and need examples/

@@ -39,12 +39,14 @@ StackConfig bert_shape(const TheirConfig& c, bool has_head) {
 }  // namespace
 
 Import import_bert(const TheirConfig& config, TheirWeights& tensors) {
-    const StackConfig shape = bert_shape(config, tensors.has_any("cls.predictions."));
+    const StackConfig shape = bert_shape(
+        config, tensors.has_any(tensors.is_packed() ? "output_layer." : "cls.predictions."));
     const bool tied = config.truth("tie_word_embeddings", true);
     const auto own_or = [&](const std::string& own, const std::string& shared) {
         return tensors.has(own) || !tied ? own : shared;
     };
-    const Matrix types = tensors.take("embeddings.token_type_embeddings.weight");
+    const Matrix types =
+        tensors.is_packed() ? Matrix() : tensors.take("embeddings.token_type_embeddings.weight");
     const std::vector<Origin> origins{
         {"embedding", "embeddings.word_embeddings"},
         {"positions", "embeddings.position_embeddings", with_first_type(types)},

@@ -1,9 +1,11 @@
 // sentence-transformers lists, in modules.json, the steps that follow a model's last layer.
+#include <algorithm>
 #include <map>
 
 #include "clearhead/formats/import/published.hpp"
 #include "clearhead/formats/import/their_json.hpp"
 #include "clearhead/platform/reading.hpp"
+#include "clearhead/platform/replacing.hpp"
 
 namespace clearhead {
 namespace {

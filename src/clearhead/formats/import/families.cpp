@@ -15,8 +15,13 @@ ActivationKind activation_called(const std::string& name, const std::string& key
     return kinds.at(name);
 }
 
+Change multiplied(double factor) {
+    return [factor](const Matrix& m) -> Matrix { return m * static_cast<Real>(factor); };
+}
+
 bool has_own_head(const TheirConfig& config, const TheirWeights& tensors, bool usually_tied) {
-    return tensors.has("lm_head.weight") || !config.truth("tie_word_embeddings", usually_tied);
+    return tensors.has(tensors.is_packed() ? "generator.weight" : "lm_head.weight") ||
+           !config.truth("tie_word_embeddings", usually_tied);
 }
 
 SpecialIds with_ends(SpecialIds ids, const TheirConfig& config, Size vocabulary, TokenId usual) {

@@ -33,6 +33,13 @@ Import import_gpt2(const TheirConfig& config, TheirWeights& tensors);   ///< `mo
 Import import_bert(const TheirConfig& config, TheirWeights& tensors);   ///< `model_type` bert.
 Import import_t5(const TheirConfig& config, TheirWeights& tensors);     ///< `model_type` t5.
 Import import_llama(const TheirConfig& config, TheirWeights& tensors);  ///< `model_type` llama.
+Import import_qwen2(const TheirConfig& config, TheirWeights& tensors);  ///< Also Qwen2.5.
+Import import_qwen3(const TheirConfig& config, TheirWeights& tensors);  ///< `model_type` qwen3.
+Import import_granite_moe(const TheirConfig& config,
+                          TheirWeights& tensors);  ///< `model_type` granitemoe.
+
+/// Multiplies a weight by a number.
+Change multiplied(double factor);
 
 /// Our name for one of transformers' activations, which was the value of `key`.
 ActivationKind activation_called(const std::string& name, const std::string& key);

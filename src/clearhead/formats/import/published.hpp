@@ -1,5 +1,6 @@
 /// @file
-/// A model folder as Hugging Face's transformers saves it: GPT-2, BERT, T5 or a Llama.
+/// A model folder as Hugging Face's transformers saves it: GPT-2, BERT, T5, or a Llama or one of
+/// its relatives.
 #pragma once
 
 #include <memory>
@@ -13,8 +14,9 @@
 
 namespace clearhead {
 
-/// The network, in our own layers. Anything that we would compute differently is an error.
-AnyModel import_network(const Path& folder);
+/// The network, in our own layers. Anything that we would compute differently is an error. Its
+/// large weights are rounded to `bits`, unless that is 0.
+AnyModel import_network(const Path& folder, Size bits = 0);
 
 /// The tokeniser, which gives the ids that the model was trained with.
 std::shared_ptr<const Tokenizer> import_tokenizer(const Path& folder,

@@ -7,10 +7,6 @@
 namespace clearhead::detail {
 namespace {
 
-Change multiplied(double factor) {
-    return [factor](const Matrix& m) -> Matrix { return m * static_cast<Real>(factor); };
-}
-
 /// Half of the buckets hold one distance each. The rest grow geometrically, as far as `reach`.
 Size bucket_of(Size distance, Size buckets, Size reach) {
     const Size exact = buckets / 2;

@@ -8,9 +8,11 @@
 
 #include "clearhead/formats/import/pattern.hpp"
 #include "clearhead/formats/import/their_json.hpp"
+#include "clearhead/models/fewer_bits.hpp"
 #include "clearhead/platform/replacing.hpp"
 #include "clearhead/tensor/block.hpp"
 #include "clearhead/tensor/error.hpp"
+#include "clearhead/tensor/rounding.hpp"
 
 namespace clearhead::detail {
 namespace {
@@ -47,6 +49,17 @@ std::string plain_name(std::string name, const std::string& prefix) {
                                      : name;
 }
 
+/// The tensor in one of the origin's layers.
+std::string their_name(const Parameter& parameter, const Origin& origin, const std::string& layer) {
+    return layer + (origin.ours == parameter.name          ? ""
+                    : parameter.role() == TensorRole::bias ? ".bias"
+                                                           : ".weight");
+}
+
+bool fits_bf16(const Matrix& m) {
+    return std::ranges::all_of(m.storage(), [](Real x) { return nearest_bf16(x) == x; });
+}
+
 Matrix side_by_side(const Matrix& left, const Matrix& right) {
     require_shape(right, rows(left), columns(left), "the second half");
     Matrix both = unfilled(rows(left), 2 * columns(left));
@@ -59,9 +72,9 @@ Matrix side_by_side(const Matrix& left, const Matrix& right) {
 
 Origin origin_of(const std::string& weight, const WeightTable& table) {
     static const Pattern layer_number(R"((?<=\.)(\d+|N)(?=\.))");
-    std::string number;
+    std::vector<std::string> numbers;
     const std::string whole = layer_number.replaced(weight, [&](std::string_view digits) {
-        number = digits;
+        numbers.emplace_back(digits);
         return "N";
     });
     const std::string layer = whole.substr(0, whole.rfind('.'));
@@ -70,15 +83,19 @@ Origin origin_of(const std::string& weight, const WeightTable& table) {
     require(found != table.origins.end(), "the importer has no row for {}", weight);
     Origin origin = *found;
     for (std::string* name : {&origin.ours, &origin.theirs, &origin.beside}) {
-        *name = layer_number.replaced(
-            *name, [&](std::string_view part) { return part == "N" ? number : std::string(part); });
+        *name = layer_number.replaced(*name, [&](std::string_view part) {
+            return part == "N" ? numbers.at(0) : std::string(part);
+        });
+    }
+    if (numbers.size() > 1) {
+        origin.slice = std::stoul(numbers[1]);
     }
     return origin;
 }
 
-TheirWeights::TheirWeights(const Path& folder, std::string prefix)
-    : folder_(folder.string()), prefix_(std::move(prefix)) {
-    for (const Path& name : weight_files(folder)) {
+TheirWeights::TheirWeights(const Path& folder, std::string prefix, bool is_packed)
+    : folder_(folder.string()), prefix_(std::move(prefix)), is_packed_(is_packed) {
+    for (const Path& name : is_packed ? std::set<Path>{packed_file} : weight_files(folder)) {
         require_no_pointer(folder / name);
         for (const StoredTensor& tensor : files_.emplace_back(folder / name).tensors()) {
             const bool is_new =
@@ -89,7 +106,7 @@ TheirWeights::TheirWeights(const Path& folder, std::string prefix)
     }
 }
 
-Matrix TheirWeights::take(const std::string& name) {
+Matrix TheirWeights::take(const std::string& name, std::optional<Size> slice) {
     const auto prefixed = [&](const auto& entry) {
         return entry.second.tensor.name.starts_with(prefix_);
     };
@@ -100,26 +117,27 @@ Matrix TheirWeights::take(const std::string& name) {
     }
     Place& place = places_.at(name);
     place.taken = true;
-    return files_[place.file].read(place.tensor);
+    if (!slice) {
+        return files_[place.file].read(place.tensor);
+    }
+    const std::vector<Size>& shape = place.tensor.shape;
+    require(shape.size() == 3 && *slice < shape[0], "{}: the tensor {} has no expert {}", folder_,
+            place.tensor.name, *slice);
+    return files_[place.file].read_rows(place.tensor, {*slice * shape[1], shape[1]});
 }
 
-Matrix TheirWeights::weight_for(const Parameter& parameter, const WeightTable& table) {
-    const Origin origin = origin_of(parameter.name, table);
+Matrix TheirWeights::weight_for(const Parameter& parameter, const Origin& origin, bool by_outputs) {
     if (origin.theirs.empty()) {
         return zeros(parameter.tensor.rows(), parameter.tensor.columns());
     }
 
-    const char* ending = origin.ours == parameter.name          ? ""
-                         : parameter.role() == TensorRole::bias ? ".bias"
-                                                                : ".weight";
-    const bool is_generator = parameter.name.starts_with("generator.");
     std::vector<std::string> seen;
     const auto read = [&](const std::string& layer) {
-        const std::string name = layer + ending;
-        Matrix m = take(name);
+        const std::string name = their_name(parameter, origin, layer);
+        Matrix m = take(name, origin.slice);
         seen.push_back(
             fmt::format("{} [{}]", places_.at(name).tensor.name, fmt::join(shape(name), ", ")));
-        if (parameter.role() == TensorRole::matrix && (table.out_by_in || is_generator)) {
+        if (parameter.role() == TensorRole::matrix && by_outputs) {
             return transposed(m).copy();
         }
         return m;
@@ -141,9 +159,58 @@ Matrix TheirWeights::weight_for(const Parameter& parameter, const WeightTable& t
     return m;
 }
 
-void TheirWeights::fill(const Parameters& parameters, const WeightTable& table) {
+/// Where their tensors have a row for each output and need no change, a large weight is never held
+/// in single precision. Returns whether that was so.
+bool TheirWeights::pack_in_pieces(Parameter parameter, const Origin& origin, Size bits) {
+    const bool is_table = parameter.role() == TensorRole::table;
+    const Size inputs = is_table ? parameter.tensor.columns() : parameter.tensor.rows();
+    const Size outputs = parameter.tensor.size() / inputs;
+    std::vector<std::string> names{their_name(parameter, origin, origin.theirs)};
+    if (!origin.beside.empty()) {
+        names.push_back(their_name(parameter, origin, origin.beside));
+    }
+    const Size each = outputs / names.size();
+    const auto fits = [&](const std::string& name) {
+        const Size slice = origin.slice ? 1 : 0;
+        return has(name) && shape(name).size() == 2 + slice && shape(name)[slice] == each &&
+               shape(name).back() == inputs;
+    };
+    if (origin.change || !std::ranges::all_of(names, fits) ||
+        (names.size() > 1 && each % panel_width != 0)) {
+        return false;
+    }
+    PackedMatrix matrix(inputs, outputs, bits);
+    const Size at_once = std::max<Size>(100'000 / inputs / panel_width, 2) / 2 * 2 * panel_width;
+    for (Size part = 0; part < names.size(); ++part) {
+        Place& place = places_.at(names[part]);
+        place.taken = true;
+        for (Size done = 0; done < each; done += at_once) {
+            const Range some{origin.slice.value_or(0) * each + done,
+                             std::min(at_once, each - done)};
+            matrix.set_outputs(part * each + done,
+                               files_[place.file].read_rows(place.tensor, some));
+        }
+    }
+    parameter.tensor.pack(std::move(matrix));
+    return true;
+}
+
+void TheirWeights::fill(const Parameters& parameters, const WeightTable& table, Size bits) {
     for (Parameter parameter : parameters.all()) {
-        parameter.tensor.mutable_value() = weight_for(parameter, table);  // moved, and not copied
+        const Origin origin = origin_of(parameter.name, table);
+        const std::string name = their_name(parameter, origin, origin.theirs);
+        const bool is_bf16 = has(name) && places_.at(name).tensor.type == "BF16";
+        const Size own = bits > 0 || is_bf16 ? bits_for(parameter, bits > 0 ? bits : 16) : 32;
+        const bool by_outputs = table.out_by_in || parameter.name.starts_with("generator.");
+        if (own < 32 && (by_outputs || parameter.role() == TensorRole::table) &&
+            pack_in_pieces(parameter, origin, own)) {
+            continue;
+        }
+        parameter.tensor.mutable_value() =
+            weight_for(parameter, origin, by_outputs);  // moved, and not copied
+        if (own < 16 || (own == 16 && fits_bf16(parameter.tensor.value()))) {
+            round_weights(parameters.only({parameter}), own);
+        }
     }
     for (const auto& [name, place] : places_) {
         const auto within = [&whole = name](const std::string& part) {

@@ -14,8 +14,9 @@
 #include <xtensor-blas/xblas.hpp>
 
 #include "clearhead/platform/full/amx.hpp"
-#include "clearhead/platform/full/avx512.hpp"
 #include "clearhead/platform/full/openblas.hpp"
+#include "clearhead/platform/full/vector_gemm.hpp"
+#include "clearhead/platform/lanes.hpp"
 #include "clearhead/platform/products.hpp"
 #include "clearhead/platform/threads.hpp"
 
@@ -62,12 +63,16 @@ constexpr Size large = 100000;
 /// gemm() on this thread, for rows of c that are `stride` apart.
 void multiply_here(Size m, Size n, Size k, Factor a, Factor b, Real kept, Real* c, Size stride,
                    ProductPrecision precision) {
-    if constexpr (has_avx512) {
-        const bool small = m * n * k < large;  // BLAS does these well, except those like Q Kᵀ
-        if (m > 1 && (!small || b.transposed) && !only_blas) {
+    if constexpr (has_vector_gemm) {
+        const bool small = m * n * k < large;
+        // With AVX-512, BLAS does small products well, except those like Q Kᵀ. With AVX2 it is near
+        // the processor's peak in all but the smallest of those.
+        const bool is_quicker =
+            lanes == 16 ? !small || b.transposed : b.transposed && m * n * k < large / 8;
+        if (m > 1 && (is_quicker || has_few_rows(m, n, a, b)) && !only_blas) {
             const ProductPrecision used = small ? ProductPrecision::single : precision;
             if (used == ProductPrecision::single || !amx_gemm(m, n, k, a, b, kept, c, stride)) {
-                avx512_gemm(m, n, k, a, b, kept, c, stride, used);
+                vector_gemm(m, n, k, a, b, kept, c, stride, used);
             }
             return;
         }

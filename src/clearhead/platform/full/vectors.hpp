@@ -1,21 +1,21 @@
 /// @file
-/// What the kernels do with AVX-512's vectors of 16 words. A word has 32 bits, and holds one number
+/// What the kernels do with vectors of 8 or 16 words. A word has 32 bits, and holds one number
 /// in single precision, or two neighbours in bf16, whose two products go into one sum.
 #pragma once
-#ifdef __AVX512BW__
+#if defined(__AVX2__) && defined(__FMA__)
 
 #include <immintrin.h>
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
-#include "clearhead/tensor/types.hpp"
+#include "clearhead/platform/lanes.hpp"
 
 /// @cond
 namespace clearhead::detail {
 
-constexpr Size lanes = 16;
-using Vector = float __attribute__((vector_size(64)));
+using Vector = Floats;
 using Square = std::array<Vector, lanes>;
 
 /// A part of the result.
@@ -31,6 +31,7 @@ constexpr Size pieces(Size total, Size each) {
     return (total + each - 1) / each;
 }
 
+#ifdef __AVX512BW__
 inline __mmask16 first_lanes(Size count) {
     return static_cast<__mmask16>((1U << std::min(count, lanes)) - 1);
 }
@@ -65,8 +66,65 @@ inline void transpose(Square& square) {
     }
 }
 
-// A format makes 16 words from numbers of which `depth` are left: `along` one stored row, or
-// `across` `width` neighbouring columns.
+inline Vector multiply_add(Vector x, Vector y, Vector sums) {
+    return _mm512_fmadd_ps(x, y, sums);
+}
+inline Vector in_every_lane(float x) {
+    return _mm512_set1_ps(x);
+}
+#else
+// The same for AVX2, whose masked loads and stores are slow.
+
+inline Vector load(const float* first, Size count) {
+    if (count >= lanes) {
+        return _mm256_loadu_ps(first);
+    }
+    return _mm256_maskload_ps(first,
+                              __m256i(Sums{0, 1, 2, 3, 4, 5, 6, 7} < static_cast<int>(count)));
+}
+
+inline void store(float* out, Size count, Vector sums, float kept) {
+    const Vector result = kept == 0 ? sums : sums + kept * load(out, count);
+    if (count >= lanes) {
+        _mm256_storeu_ps(out, result);
+        return;
+    }
+    const auto numbers = std::bit_cast<std::array<float, lanes> >(result);
+    for (Size i = 0; i < lanes - 1; ++i) {
+        if (i < count) {
+            out[i] = numbers[i];
+        }
+    }
+}
+
+/// Two shuffles transpose each 4 × 4 quarter, and then two quarters change places.
+inline void transpose(Square& square) {
+    for (int round = 0; round < 2; ++round) {
+        const Square old = square;
+        for (const Size half : {0, 4}) {
+            for (Size i = 0; i < 2; ++i) {
+                square[half + 2 * i] = _mm256_unpacklo_ps(old[half + i], old[half + i + 2]);
+                square[half + 2 * i + 1] = _mm256_unpackhi_ps(old[half + i], old[half + i + 2]);
+            }
+        }
+    }
+    const Square old = square;
+    for (Size i = 0; i < 4; ++i) {
+        square[i] = _mm256_permute2f128_ps(old[i], old[i + 4], 0x20);
+        square[i + 4] = _mm256_permute2f128_ps(old[i], old[i + 4], 0x31);
+    }
+}
+
+inline Vector multiply_add(Vector x, Vector y, Vector sums) {
+    return _mm256_fmadd_ps(x, y, sums);
+}
+inline Vector in_every_lane(float x) {
+    return _mm256_set1_ps(x);
+}
+#endif
+
+// A format makes a vector of words from numbers of which `depth` are left: `along` one stored row,
+// or `across` `width` neighbouring columns.
 
 struct Single {
     static constexpr Size per_word = 1;
@@ -74,9 +132,7 @@ struct Single {
     static Vector across(const float* x, Size /*stride*/, Size /*depth*/, Size width) {
         return load(x, width);
     }
-    static Vector add_products(Vector sums, Vector x, Vector y) {
-        return _mm512_fmadd_ps(x, y, sums);
-    }
+    static Vector add_products(Vector sums, Vector x, Vector y) { return multiply_add(x, y, sums); }
 };
 
 #ifdef __AVX512BF16__
