@@ -56,7 +56,9 @@ def race(args: Namespace, title: str, model: Path, gguf: Path, prompt: int, writ
 def compacted(model: str, bits: int, scratch: Path) -> Path:
     if bits == 16:
         return Path(model)
-    run(BIN / "clearhead", "compact", "--model", model, "--bits", bits, "--out", scratch / str(bits))
+    run(
+        BIN / "clearhead", "compact", "--model", model, "--bits", bits, "--out", scratch / str(bits)
+    )
     return scratch / str(bits)
 
 

@@ -7,7 +7,7 @@ from functools import partial
 from os.path import commonprefix
 from pathlib import Path
 
-from measuring import BIN, Result, model_folder, in_turns, number, run, run_apart, run_peer
+from measuring import BIN, Result, in_turns, model_folder, number, run, run_apart, run_peer
 
 PROMPT = "The capital of France is"
 NEW_TOKENS = 128

@@ -24,7 +24,9 @@ def main() -> None:
     inputs, labels = [], []
     for record in json.loads(args.records.read_text()):
         question = f"{record['instruction']}\n\n{record['input']}".strip()
-        prompt = tokenizer.encode(f"<|im_start|>user\n{question}<|im_end|>\n<|im_start|>assistant\n")
+        prompt = tokenizer.encode(
+            f"<|im_start|>user\n{question}<|im_end|>\n<|im_start|>assistant\n"
+        )
         answer = tokenizer.encode(f"{record['output']}<|im_end|>")
         inputs.append(torch.tensor(prompt + answer))
         labels.append(torch.tensor([-100] * len(prompt) + answer))

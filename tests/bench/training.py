@@ -8,7 +8,7 @@ import time
 from argparse import Namespace
 from pathlib import Path
 
-from measuring import BIN, ROOT, Result, model_folder, in_turns, number, run, run_apart, run_peer
+from measuring import BIN, ROOT, Result, in_turns, model_folder, number, run, run_apart, run_peer
 
 BASE_SHAPE = ["--layers", 6, "--d-model", 512, "--heads", 8, "--d-ff", 2048]
 SPEED = ("Tokens/s", "Peak memory")

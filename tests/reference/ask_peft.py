@@ -56,7 +56,9 @@ def ask(base: Path, scratch: Path, out: Path) -> None:
         logits = model(**given).logits[0]
     save_file({"logits": logits.contiguous()}, out / "logits.safetensors")
     save_file(peft.get_peft_model_state_dict(model), out / "peft.safetensors")
-    if (scratch / "export/chat_template.jinja").exists():  # the exported template must write what the page describes
+    if (
+        scratch / "export/chat_template.jinja"
+    ).exists():  # the exported template must write what the page describes
         tokenizer = AutoTokenizer.from_pretrained(base)
         tokenizer.chat_template = (scratch / "export/chat_template.jinja").read_text()
         turns = [{"role": "system", "content": "S"}, {"role": "user", "content": "U"}]

@@ -81,9 +81,7 @@ def llama(folder: Path, _: Path) -> None:
     save(transformers.LlamaForCausalLM(config), tokenizer, folder, torch.bfloat16, shard="12KB")
 
 
-def relative(
-    folder: Path, family: str, tokenizer: Any, template: str, **settings: object
-) -> None:
+def relative(folder: Path, family: str, tokenizer: Any, template: str, **settings: object) -> None:
     """A relative of Llama in BF16, with 32 features so that its weights fill whole tiles."""
     tokenizer.chat_template = template
     config = transformers.AutoConfig.for_model(
