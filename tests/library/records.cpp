@@ -88,6 +88,7 @@ TEST_CASE("labels are found in either order, with or without a header or ids", "
         "1\tIt is good\n0\tbad\n1\tso fine\n0\tnot good\n",
         "It is good,1\nbad,0\n\nso fine, 1 \nnot good,0\n",
         "v1,v2,,\n1,It is good,,\n0,bad,,\n1,so fine,,\n0,not good,,\n",
+        "Reviews in May,\n,\ntext,label\nIt is good,1\nbad,0\nso fine,1\nnot good,0\n",
         "id;words;stars\n5;It is good;1\n6;bad;0\n7;so fine;1\n8;not good;0\n",
         "Label\tlang\tText\n1\ten\tIt is good\n0\tde\tbad\n1\ten\tso fine\n0\tde\tnot good\n",
         R"({"label": 1, "text": "It is good"}
@@ -109,6 +110,7 @@ TEST_CASE("a bad or ambiguous file of labels is refused", "[records]") {
     refusal(good + "ham\n", "line 6: the text is missing");
     refusal(good + "ham\tk\tl\n", "line 6: there are more cells");
     refusal(good + "Spam\tk l\n", "line 6: the label 'Spam' was 'spam'");
+    refusal(good + "spam.\tk l\n", "line 6: the label 'spam.' was 'spam'");
     refusal("a b\tc d\ne f\tg h\ni j\tk l\nm n\to p\n", "no column could hold the labels");
     const std::string two = "x\tp\ta b\ny\tq\tc d\nx\tq\te f\ny\tp\tg h\n";
     refusal(two, "more than one column could hold the labels");

@@ -40,6 +40,22 @@ std::optional<Size> text_heading(const TableRow& header) {
     return column_headed(header, "text sentence message review comment content tweet sms body");
 }
 
+/// The rows from the header on, where a spreadsheet has a title above it.
+LabelledRows without_title(LabelledRows rows) {
+    Size first = 0;
+    while (first < rows.size() && rows[first].cells.size() == 1) {
+        ++first;
+    }
+    const bool is_header =
+        first < rows.size() && text_heading(rows[first]) && label_heading(rows[first]);
+    return is_header ? rows.subspan(first) : rows;
+}
+
+/// What two spellings of one label have in common.
+std::string bare(const std::string& label) {
+    return lowercase(label.substr(0, label.find_last_not_of(". ") + 1));
+}
+
 /// What a column holds.
 struct Variety {
     Variety(LabelledRows rows, Size column) {
@@ -120,7 +136,7 @@ Corpus labelled_corpus(LabelledRows rows, Size text, Size label, Size width,
             "{}, line {}: there are more cells than in the first row; remove a stray separator, "
             "or to ignore the rest, {}",
             name, row.line, name_both);
-        const std::string& first = spellings.try_emplace(lowercase(own), own).first->second;
+        const std::string& first = spellings.try_emplace(bare(own), own).first->second;
         require(first == own,
                 "{}, line {}: the label '{:.40}' was '{:.40}' before; choose one spelling", name,
                 row.line, own, first);
@@ -137,7 +153,7 @@ Corpus labelled_corpus(LabelledRows rows, Size text, Size label, Size width,
 Pairs split_labelled(const std::string& text, const std::string& name, const PairsLayout& layout) {
     Table table = split_table(text, name, {layout.quotes, layout.separator});
     std::erase_if(table.rows, [](const TableRow& row) { return row.cells.empty(); });
-    const LabelledRows rows = table.rows;
+    const LabelledRows rows = without_title(table.rows);
     require(rows.size() >= 2, "{} needs at least two rows, each with a text and a label", name);
     const std::vector<Size>& given = layout.columns;
     require(given.empty() || (given.size() == 2 && given[0] != given[1]), "{}", name_both);
