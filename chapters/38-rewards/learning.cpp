@@ -39,12 +39,12 @@ std::vector<Ids> answers_to(const DecoderOnly& model, const std::vector<Ids>& pr
 }
 
 DecoderOnly pretrained(double working_share, const TrainingConfig& config) {
-    const DecoderOnly model({.vocabulary = vocabulary,
-                             .layers = 2,
-                             .layer = {.d_model = 64, .heads = 4, .d_ff = 128, .norm = Norm::pre},
-                             .positions = PositionScheme::learned,
-                             .max_length = 8 + longest_answer},
-                            config.seed);
+    DecoderOnly model({.vocabulary = vocabulary,
+                       .layers = 2,
+                       .layer = {.d_model = 64, .heads = 4, .d_ff = 128, .norm = Norm::pre},
+                       .positions = PositionScheme::learned,
+                       .max_length = 8 + longest_answer},
+                      config.seed);
     Random random(mix(config.seed, "solutions"));
     TrainingState state(model, config);
     ProgressLine line;

@@ -4,7 +4,6 @@
 #include <array>
 #include <numeric>
 
-#include "clearhead/layers/experts.hpp"
 #include "clearhead/platform/threads.hpp"
 #include "clearhead/tensor/error.hpp"
 #include "clearhead/train/freeze.hpp"
@@ -66,13 +65,8 @@ double run_share(Tape& tape, const Model& model, const Examples& examples, const
                  const BatchSettings& settings, Size batch_tokens) {
     double total = 0;
     for (const Batch& part : micro_batches(examples, share, settings.micro_batch_tokens)) {
-        const Real own_share = static_cast<Real>(target_tokens(examples, part, settings)) /
-                               static_cast<Real>(std::max<Size>(batch_tokens, 1));
-        const Tensor loss = tape.record([&] {
-            RoutingLog routing;
-            return routing.with_balance(part_loss(model, examples, part, settings, batch_tokens),
-                                        own_share * settings.balance);
-        });
+        const Tensor loss =
+            tape.record([&] { return part_loss(model, examples, part, settings, batch_tokens); });
         tape.backward(loss);
         total += loss.value()(0, 0);
     }

@@ -25,7 +25,6 @@ struct BatchSettings {
     TokenWeights weights = equal_weights;                   ///< How much each token counts.
     Objective objective = token_loss;                       ///< What is to be made small.
     std::optional<Parameters> learning = {};  ///< The weights that get gradients, if not all do.
-    Real balance = 0;  ///< The weight of the balance_loss(), which each micro-batch has for itself.
 };
 
 /// What one batch says about the weights.

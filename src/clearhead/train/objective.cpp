@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "clearhead/layers/experts.hpp"
 #include "clearhead/ops/add.hpp"
 #include "clearhead/ops/parts.hpp"
 #include "clearhead/ops/scale.hpp"
@@ -32,6 +33,15 @@ Tensor weighted_loss(const Tensor& logits, const Share& share) {
 
 Tensor token_loss(const Model& model, const Share& share) {
     return weighted_loss(model.logits(share.source, share.target, share.noise), share);
+}
+
+Objective with_balance(const Objective& objective, Real weight) {
+    return [=](const Model& model, const Share& share) {
+        const auto tokens = std::ranges::count_if(share.weights, [](Real w) { return w != 0; });
+        RoutingLog routing;
+        return routing.with_balance(objective(model, share),
+                                    weight * static_cast<Real>(tokens) / share.divisor);
+    };
 }
 
 }  // namespace clearhead

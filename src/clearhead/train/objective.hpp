@@ -45,4 +45,8 @@ Tensor weighted_loss(const Tensor& logits, const Share& share);
 /// The usual objective: the weighted_loss() of the model's logits.
 Tensor token_loss(const Model& model, const Share& share);
 
+/// The objective, plus `weight` times the balance_loss() of any layers with experts. Each share has
+/// that loss for itself, in proportion to its tokens.
+Objective with_balance(const Objective& objective, Real weight);
+
 }  // namespace clearhead

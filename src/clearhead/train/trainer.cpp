@@ -44,20 +44,20 @@ BatchSettings batch_settings(const Model& model, const TrainingConfig& config,
     require(!hooks.objective || config.r_drop == 0,
             "r_drop cannot be added to an objective of your own");
     const double disagreement = learns_both_ways(config, state) ? 0 : config.r_drop;
-    return {
-        .smoothing = {static_cast<Real>(config.smoothing), config.smoothing_spread,
-                      model.has_padding_class() || spares_pad, pad},
-        .dropout = static_cast<Real>(config.dropout),
-        .key = mix(mix(config.seed, "dropout"), state.step() + 1),
-        .threads = config.threads,
-        .micro_batch_tokens = config.micro_batch_tokens,
-        .team = hooks.team,
-        .loss = hooks.loss,
-        .precision = config.precision,
-        .weights = hooks.weights ? hooks.weights : equal_weights,
-        .objective = hooks.objective ? hooks.objective : r_drop(static_cast<Real>(disagreement)),
-        .learning = state.optimiser->parameters,
-        .balance = static_cast<Real>(config.balance)};
+    const Objective objective =
+        hooks.objective ? hooks.objective : r_drop(static_cast<Real>(disagreement));
+    return {.smoothing = {static_cast<Real>(config.smoothing), config.smoothing_spread,
+                          model.has_padding_class() || spares_pad, pad},
+            .dropout = static_cast<Real>(config.dropout),
+            .key = mix(mix(config.seed, "dropout"), state.step() + 1),
+            .threads = config.threads,
+            .micro_batch_tokens = config.micro_batch_tokens,
+            .team = hooks.team,
+            .loss = hooks.loss,
+            .precision = config.precision,
+            .weights = hooks.weights ? hooks.weights : equal_weights,
+            .objective = with_balance(objective, static_cast<Real>(config.balance)),
+            .learning = state.optimiser->parameters};
 }
 
 BatchResult step_gradients(const Model& model, const Examples& examples, const Batch& batch,
