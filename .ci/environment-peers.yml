@@ -12,9 +12,9 @@ dependencies:
   - safetensors
   - transformers=5.17.*
   - peft=0.18.*
-  - sentence-transformers
   - protobuf
   - gguf
   - pip
-  - pip: # conda-forge has no CTranslate2
+  - pip: # conda-forge has no CTranslate2, and no sentence-transformers for this transformers
       - ctranslate2==4.9.*
+      - sentence-transformers==6.3.*

@@ -41,8 +41,11 @@ void check_logits(const Path& folder) {
     assign_weights(adapter->parameters(), stored.learned, folder);
     const Matrix apart = logits_of(base);
     const Matrix merged = logits_of(open_model(folder));
-    check_close(apart, expected, 1e-3);
-    check_close(merged, expected, 1e-3);
+    // SmolLM2's untrained control tokens magnify rounding. After them, PyTorch's own logits move by
+    // 5e-4 between single and double precision.
+    const double tolerance = adaptation.chat ? 3e-3 : 1e-3;
+    check_close(apart, expected, tolerance);
+    check_close(merged, expected, tolerance);
     fmt::print("{}: logits within {:.1e} of PEFT's, and merging moves them by {:.1e}\n",
                folder.filename().string(), largest_gap(apart, expected),
                largest_gap(apart, merged));
