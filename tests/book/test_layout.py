@@ -28,9 +28,11 @@ class LayoutTest(unittest.TestCase):
 
     def test_only_the_full_platform_knows_the_machine(self) -> None:
         allowed = r"\w+|fmt/.*|xtensor/.*|nlohmann/.*"
+        # These come with the compiler, and lanes.hpp has a plain loop for any other processor.
+        vectors = {("lanes.hpp", f"{name}.h") for name in ("immintrin", "arm_neon", "wasm_simd128")}
         for folder in [*CORE, "report"]:
             for file, name in includes(LIBRARY / folder, "<>"):
-                if file.parent.name != "full":
+                if file.parent.name != "full" and (file.name, name) not in vectors:
                     self.assertRegex(name, f"^({allowed})$", file)
 
     def test_no_chapter_includes_a_later_one(self) -> None:

@@ -5,15 +5,16 @@
 
 #include <algorithm>
 #include <array>
-#include <vector>
 #include <numeric>
+#include <vector>
 
 #include "clearhead/platform/full/vectors.hpp"
 
 namespace clearhead::detail {
 namespace {
 
-// 6 × 4 sums, 4 vectors of b and 1 of a fill 29 of 32 registers. With 2 vectors, they fill 15 of 16.
+// 6 × 4 sums, 4 vectors of b and 1 of a fill 29 of 32 registers. With 2 vectors, they fill 15
+// of 16.
 constexpr Size tile_rows = 6;
 constexpr Size tile_vectors = instructions.registers / 8;
 constexpr Size tile_columns = tile_vectors * lanes;
@@ -69,7 +70,8 @@ Factor in_words(Factor a, Size height, Size depth, Vector* strip) {
     if (a.transposed && (Format::per_word > 1 || height > lanes)) {
         for (Size done = 0; done < depth; done += Format::per_word, strip += strip_rows / lanes) {
             for (Size i = 0; i < height; i += lanes) {
-                strip[i / lanes] = Format::across(from(a, i, done).first, a.stride, depth - done, height - i);
+                strip[i / lanes] =
+                    Format::across(from(a, i, done).first, a.stride, depth - done, height - i);
             }
         }
         return {words, strip_rows, true};
@@ -127,7 +129,8 @@ void multiply_tile(Factor a, const Vector* b, Size words, Tile c) {
 template <typename Format>
 void multiply_strip(Factor a, const Vector* block, Size words, Tile c) {
     constexpr std::array by_width{multiply_tile<Format, 1>, multiply_tile<Format, 2>,
-                                  multiply_tile<Format, std::min<Size>(3, tile_vectors)>, multiply_tile<Format, tile_vectors>};
+                                  multiply_tile<Format, std::min<Size>(3, tile_vectors)>,
+                                  multiply_tile<Format, tile_vectors>};
     for (Size left = 0; left < c.width; left += tile_columns) {
         const Size width = std::min(tile_columns, c.width - left);
         for (Size top = 0; top < c.height; top += tile_rows) {
@@ -161,8 +164,9 @@ void multiply_blocks(Size m, Size n, Size k, Factor a, Factor b, float kept, flo
     }
 }
 
-/// A few rows of a times a transposed b, as for Q Kᵀ in a cache. Rearranging b would take longer than
-/// this does. Each vector of a square has one dot product's terms, so its transpose can add them up.
+/// A few rows of a times a transposed b, as for Q Kᵀ in a cache. Rearranging b would take longer
+/// than this does. Each vector of a square has one dot product's terms, so its transpose can add
+/// them up.
 void multiply_by_dots(Size n, Size k, Factor a, Factor b, Tile c) {
     for (Size left = 0; left < n; left += lanes) {
         for (Size i = 0; i < c.height; ++i) {
@@ -173,12 +177,14 @@ void multiply_by_dots(Size n, Size k, Factor a, Factor b, Tile c) {
                     const float* column = b.first + std::min(left + j, n - 1) * b.stride + done;
                     terms[j] = multiply_add(x, load(column, k - done), terms[j]);
                     if (i == 0) {
-                        __builtin_prefetch(column + std::min(2 * lanes, n - std::min(n, left + lanes)) * b.stride);
+                        __builtin_prefetch(
+                            column + std::min(2 * lanes, n - std::min(n, left + lanes)) * b.stride);
                     }
                 }
             }
             transpose(terms);
-            store(c.first + i * c.stride + left, n - left, std::reduce(terms.begin(), terms.end()), c.kept);
+            store(c.first + i * c.stride + left, n - left, std::reduce(terms.begin(), terms.end()),
+                  c.kept);
         }
     }
 }
@@ -197,12 +203,14 @@ void multiply_by_rows(Size n, Size k, Factor a, Factor b, Tile c) {
                     for (Size v = 0; v < vectors; ++v) {
                         sums[v] = multiply_add(x, load(row + v * lanes, lanes), sums[v]);
                         if (i == 0) {
-                            __builtin_prefetch(row + std::min(depth_at_once, k - 1 - p) * b.stride + v * lanes);
+                            __builtin_prefetch(row + std::min(depth_at_once, k - 1 - p) * b.stride +
+                                               v * lanes);
                         }
                     }
                 }
                 for (Size v = 0; v < vectors; ++v) {
-                    store(c.first + i * c.stride + left + v * lanes, lanes, sums[v], first == 0 ? c.kept : 1);
+                    store(c.first + i * c.stride + left + v * lanes, lanes, sums[v],
+                          first == 0 ? c.kept : 1);
                 }
             }
         }

@@ -10,7 +10,7 @@ namespace clearhead::detail {
 #if defined(__AVX2__) && defined(__FMA__)
 constexpr bool has_vector_gemm = true;  ///< Whether this build is for such a processor.
 #else
-constexpr bool has_vector_gemm = false;       ///< Whether this build is for such a processor.
+constexpr bool has_vector_gemm = false;  ///< Whether this build is for such a processor.
 #endif
 
 #ifdef __AVX512BF16__
