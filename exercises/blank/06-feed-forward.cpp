@@ -6,6 +6,7 @@
 
 #include <array>
 
+#include "clearhead/layers/experts.hpp"
 #include "clearhead/layers/feed_forward.hpp"
 #include "clearhead/ops/gate.hpp"
 #include "clearhead/ops/gelu.hpp"

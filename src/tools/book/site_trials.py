@@ -50,7 +50,9 @@ def search_problems(browser: Browser) -> Iterator[str]:
     place = browser.evaluate("scrollY")
     for subject, chapter in SUBJECTS.items():
         field.send_keys(Keys.ESCAPE, subject)
-        browser.wait_for("document.querySelector('#found mark')")
+        browser.wait_for("document.querySelector('#found a')")
+        if not browser.evaluate("document.querySelector('#found mark')"):
+            yield f'a search for "{subject}" marks no word'
         first = browser.find("#found a").get_attribute("href") or ""
         if f"/{chapter}.html" not in first:
             yield f'a search for "{subject}" gives {Path(first).name} before {chapter}'
