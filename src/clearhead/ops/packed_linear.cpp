@@ -20,7 +20,7 @@ void packed_linear_backward(Tape& tape, const Matrix& dy, const Tensor& x, const
                             const Tensor& b) {
     w.packed()->add_transposed_product_to(tape.gradient(x), dy);
     if (tape.wants(b)) {
-        add_product(tape.gradient(b), filled(1, rows(dy), 1), dy);
+        tape.add_gradient(b, product(filled(1, rows(dy), 1), dy));
     }
 }
 

@@ -12,11 +12,8 @@ constexpr Real not_chosen = -std::numeric_limits<Real>::infinity();
 
 void balance_loss_backward(Tape& tape, const Matrix& dy, const Tensor& scores, const Matrix& p,
                            const Matrix& dp) {
-    Matrix ds = repeat_row(dy(0, 0) * dp, rows(p));
-    for (Size token = 0; token < rows(p); ++token) {
-        softmax_backward(row(p, token), row(ds, token));
-    }
-    tape.add_gradient(scores, std::move(ds));
+    Matrix each = repeat_row(dy(0, 0) * dp, rows(p));
+    route_gates_backward(tape, each, scores, p);  // p is the gates, if every expert were chosen
 }
 
 }  // namespace
