@@ -1,5 +1,6 @@
 #include "clearhead/runs/task_lesson.hpp"
 
+#include "clearhead/decode/doubts.hpp"
 #include "clearhead/runs/first_edition.hpp"
 #include "clearhead/runs/identity.hpp"
 #include "clearhead/runs/preparation.hpp"

@@ -8,6 +8,7 @@
 #include "clearhead/formats/import/their_json.hpp"
 #include "clearhead/formats/text_files.hpp"
 #include "clearhead/platform/replacing.hpp"
+#include "clearhead/text/tokenizer.hpp"
 
 namespace clearhead {
 namespace {
