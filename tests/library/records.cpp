@@ -1,4 +1,6 @@
 // Files of conversations, preferences and labelled texts.
+#include <fmt/format.h>
+
 #include "clearhead/formats/dialogues.hpp"
 #include "clearhead/formats/labelled.hpp"
 #include "support/support.hpp"
@@ -110,6 +112,7 @@ TEST_CASE("a bad or ambiguous file of labels is refused", "[records]") {
     refusal(good + "ham\n", "line 6: the text is missing");
     refusal(good + "ham\tk\tl\n", "line 6: there are more cells");
     refusal(good + "Spam\tk l\n", "line 6: the label 'Spam' was 'spam'");
+    refusal(good + "ｓｐａｍ\tk l\n", "line 6: the label 'ｓｐａｍ' was 'spam'");
     refusal(good + "spam.\tk l\n", "line 6: the label 'spam.' was 'spam'");
     refusal("a b\tc d\ne f\tg h\ni j\tk l\nm n\to p\n", "no column could hold the labels");
     const std::string two = "x\tp\ta b\ny\tq\tc d\nx\tq\te f\ny\tp\tg h\n";

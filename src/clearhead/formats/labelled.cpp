@@ -53,7 +53,8 @@ LabelledRows without_title(LabelledRows rows) {
 
 /// What two spellings of one label have in common.
 std::string bare(const std::string& label) {
-    return lowercase(label.substr(0, label.find_last_not_of(". ") + 1));
+    const std::string plain = lowercase(plain_widths(label));
+    return plain.substr(0, plain.find_last_not_of(". ") + 1);
 }
 
 /// What a column holds.

@@ -207,6 +207,18 @@ std::vector<std::string> split_chunks(std::string_view text) {
     return chunks;
 }
 
+std::string plain_widths(std::string_view text) {
+    std::string plain;
+    for (const Character& c : characters(text)) {
+        if (const auto code = static_cast<char32_t>(c.code); code >= U'！' && code <= U'～') {
+            plain += static_cast<char>(code - U'！' + U'!');
+        } else {
+            plain += c.bytes;
+        }
+    }
+    return plain;
+}
+
 std::string lowercase(std::string_view text) {
     const std::vector<Character> all = characters(text);
     std::string lower;

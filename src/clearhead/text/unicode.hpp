@@ -43,6 +43,9 @@ std::vector<std::string> split_chunks(std::string_view text);
 /// Lower case, as Python's `str.lower()` writes it.
 std::string lowercase(std::string_view text);
 
+/// The text with ASCII in place of the full-width forms that East Asian keyboards type.
+std::string plain_widths(std::string_view text);
+
 /// Makes any bytes visible: a space becomes ▁, and a control character, a part of a character or
 /// a real ▁ is spelt in bytes, such as `<0xC3>`.
 std::string printable(std::string_view bytes);
