@@ -1,88 +1,79 @@
 #include "19-reversal/trial.hpp"
 
 #include <algorithm>
-#include <span>
 
-#include "clearhead/models/encoder_only.hpp"
+#include "19-reversal/mirror.hpp"
+#include "19-reversal/models.hpp"
 #include "clearhead/report/confusion.hpp"
 #include "clearhead/train/trainer.hpp"
 
 namespace clearhead::ch19 {
 
-namespace {
-
-Examples examples_for(std::string_view purpose, Size count, const Task& task,
-                      const Conditions& conditions) {
-    return reversal_examples(task, std::min(count, conditions.sequences), conditions.seed, purpose);
+Examples reversal_examples(const Task& task, Size count, std::string_view purpose) {
+    Random random(mix(task.seed, purpose));
+    Examples examples(std::min(count, task.sequences), {Ids(task.length), Ids(task.length)});
+    for (auto& [source, target] : examples) {
+        for (Size i = 0; i < task.length; ++i) {
+            source[i] = target[task.length - 1 - i] = random.below(task.symbols);
+        }
+    }
+    return examples;
 }
 
-/// Trains the trial's model, and notes its progress.
-void train_until_good(Trial& trial, const Examples& valid, const ReversalRecipe& recipe,
-                      const Conditions& conditions) {
+namespace {
+
+TrainingConfig training_config(const Task& task, const ReversalRecipe& recipe) {
+    return {.steps = task.steps,
+            .batch_tokens = recipe.batch * task.length,
+            .learning_rate = recipe.rate,
+            .warmup = 50,
+            .schedule = Decay::cosine,
+            .adam = recipe.adam,
+            .clip = 5,
+            .dropout = 0,
+            .smoothing = 0,
+            .seed = task.seed,
+            .threads = task.threads};
+}
+
+/// The model is an EncoderOnly or a TutorialModel.
+Trial train_and_test(auto model, const Task& task, const TrainingConfig& config) {
     const auto accuracy = [&](std::span<const Example> examples) {
-        return mark(*trial.model, examples, trial.task.symbols, conditions.threads).accuracy();
+        return mark(model, examples, task.symbols, task.threads).accuracy();
     };
+    const Examples valid = reversal_examples(task, 1000, "validation");
+    Trial trial{.parameters = model.parameters().count()};
     const auto stop = [&](const TrainingState& now) {
         if (now.step() % 25 != 0 && !now.finished()) {
             return false;
         }
         // Marking all 1,000 sequences each time would cost as much as the training between.
-        const double glance = accuracy(std::span(valid).first(std::min<Size>(16, valid.size())));
-        trial.curve.x.push_back(static_cast<double>(now.step()));
-        trial.curve.y.push_back(100 * glance);
-        trial.stalled = now.step() == recipe.patience && glance < 1.5 / trial.task.symbols;
-        if (glance >= good_enough || now.finished() || trial.stalled) {
+        const double rough = accuracy(std::span(valid).first(std::min<Size>(16, valid.size())));
+        trial.curve.emplace_back(now.step(), rough);
+        if (rough >= good_enough || now.finished()) {
             trial.valid = accuracy(valid);
         }
-        return trial.valid >= good_enough || trial.stalled;
+        return trial.valid >= good_enough;
     };
-    const TrainingData data{.train = examples_for("train", 50'000, trial.task, conditions)};
-    const TrainingConfig config = training_config(trial.task, recipe, conditions);
-    trial.steps = train(*trial.model, data, config, {.stop = stop, .quiet = true}).step();
-}
+    const TrainingData data{.train = reversal_examples(task, 50'000, "train")};
+    trial.steps = train(model, data, config, {.stop = stop, .quiet = true}).step();
+    trial.test = accuracy(reversal_examples(task, 10'000, "test"));
 
-Trial one_start(const Task& task, const ReversalRecipe& recipe, const Conditions& conditions,
-                Size weights_seed) {
-    const Examples valid = examples_for("validation", 1000, task, conditions);
-    const auto run = [&](const auto& model) {
-        Trial trial{.task = task, .model = model};
-        train_until_good(trial, valid, recipe, conditions);
-        AttentionLog log;
-        model->classify(valid.front().source, {}, &log);
-        trial.weights = log.front().front();  // of the only layer's only head
-        return trial;
-    };
-    if (recipe.model == ours.model) {
-        return run(std::make_shared<EncoderOnly>(reversal_model(task), weights_seed));
-    }
-    return run(std::make_shared<TutorialModel>(task, recipe.model, weights_seed));
+    AttentionLog log;
+    model.classify(valid.front().source, {}, &log);
+    trial.mirror = mirror_weight(log.front().front());  // of the only layer's only head
+    return trial;
 }
 
 }  // namespace
 
-StackConfig reversal_model(const Task& task) {
-    return {.vocabulary = task.symbols,
-            .classes = task.symbols,
-            .layers = 1,
-            .layer = block,
-            .max_length = task.length};
-}
-
-Trial try_recipe(const Task& task, const ReversalRecipe& recipe, const Conditions& conditions) {
-    constexpr Size most_starts = 5;
-    Trial trial = one_start(task, recipe, conditions, conditions.seed);
-    for (Size start = 2; trial.stalled && start <= most_starts; ++start) {
-        const Size wasted = trial.steps;
-        trial = one_start(task, recipe, conditions, mix(conditions.seed, start));
-        trial.steps += wasted;
-        trial.starts = start;
+Trial try_recipe(const Task& task, const ReversalRecipe& recipe) {
+    const TrainingConfig config = training_config(task, recipe);
+    if (recipe.tutorial_model) {
+        return train_and_test(TutorialModel(task.length, task.symbols, task.seed), task, config);
     }
-    return trial;
-}
-
-double test_accuracy(const Trial& trial, const Conditions& conditions) {
-    const Examples test = examples_for("test", 10'000, trial.task, conditions);
-    return mark(*trial.model, test, trial.task.symbols, conditions.threads).accuracy();
+    const EncoderOnly model = our_model(task.length, task.symbols, recipe.pytorch_start, task.seed);
+    return train_and_test(model, task, config);
 }
 
 }  // namespace clearhead::ch19

@@ -1,38 +1,42 @@
 /// @file
-/// One recipe, tried on one size of the task.
+/// One recipe, tried on one size of the reversal task.
 #pragma once
 
-#include <memory>
+#include <string_view>
 
 #include "19-reversal/recipes.hpp"
-#include "clearhead/models/stack.hpp"
-#include "clearhead/report/plot.hpp"
+#include "clearhead/text/batches.hpp"
 
 namespace clearhead::ch19 {
 
 /// The validation accuracy at which training stops.
 constexpr double good_enough = 0.9995;
 
-/// A trained model, and how it got there.
-struct Trial {
-    Task task;                     ///< What it was trained on.
-    std::shared_ptr<Model> model;  ///< After the last step.
-    Size steps = 0;                ///< How many were taken, over all starts.
-    Size starts = 1;               ///< How many sets of starting weights were tried.
-    bool stalled = false;          ///< Whether the last start ran out of patience.
-    double valid = 0;              ///< Its accuracy on the validation set.
-    Series curve = {};             ///< Percent right of a few validation sequences, by step.
-    Matrix weights = {};           ///< Its attention on the first validation sequence.
+/// Everything about a run except its recipe.
+struct Task {
+    Size length = 250;        ///< Symbols in a sequence.
+    Size symbols = 20;        ///< How many different ones there are. Their ids start at 0.
+    Size steps = 3900;        ///< The length of the schedule, and so the most steps.
+    Size sequences = 50'000;  ///< No set of sequences is larger than this.
+    Size seed = 1;            ///< Decides the data, the starting weights and the batches.
+    Size threads = 1;         ///< 0 for all cores.
 };
 
-/// One block with one head, and a class for each symbol.
-StackConfig reversal_model(const Task& task);
+/// What a run achieved.
+struct Trial {
+    Size parameters = 0;                              ///< The size of the model.
+    Size steps = 0;                                   ///< How many were taken.
+    std::vector<std::pair<Size, double>> curve = {};  ///< Steps, each with a rough accuracy.
+    double valid = 0;                                 ///< The accuracy on the validation set.
+    double test = 0;                                  ///< The accuracy on the test set.
+    double mirror = 0;                                ///< The mirror weight, on one sequence.
+};
 
-/// Trains until the validation accuracy is good enough, or the schedule ends. A recipe with
-/// patience has up to five starts.
-Trial try_recipe(const Task& task, const ReversalRecipe& recipe, const Conditions& conditions);
+/// Random sequences, each with its reverse as the target. Each `purpose`, such as "test", has a
+/// random stream of its own.
+Examples reversal_examples(const Task& task, Size count, std::string_view purpose);
 
-/// The share of tokens that are right, in 10,000 sequences that played no part in training.
-double test_accuracy(const Trial& trial, const Conditions& conditions);
+/// Trains until the validation accuracy is good enough or the schedule ends, and then tests.
+Trial try_recipe(const Task& task, const ReversalRecipe& recipe);
 
 }  // namespace clearhead::ch19
