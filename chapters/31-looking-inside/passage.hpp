@@ -1,12 +1,11 @@
 /// @file
-/// What every experiment starts from: text in a form that any architecture can run.
+/// Running a model of any architecture on a text, and watching what happens inside it.
 #pragma once
 
 #include <map>
-#include <string>
 
 #include "clearhead/models/any_model.hpp"
-#include "clearhead/text/corpus.hpp"
+#include "clearhead/report/labels.hpp"
 
 namespace clearhead::ch31 {
 
@@ -16,22 +15,13 @@ struct Passage {
     Sentences target = {};  ///< What is to be predicted.
 };
 
-/// The pairs for a translator, or only their targets for a decoder-only model.
-Passage passage_of(const TextModel& model, const Corpus& pairs);
+using Activations = std::map<std::string, Matrix>;  ///< By name.
 
 /// The id of a word that follows a space. It is an error if the word is not one token.
 TokenId token_of(const Tokenizer& tokenizer, const std::string& word);
-
-/// [target tokens, vocabulary]
-Matrix logits_of(const Model& model, const Passage& passage);
-
 /// −log p of each target token, [1, target tokens].
 Matrix losses_of(const Model& model, const Passage& passage);
-
-using Activations = std::map<std::string, Matrix>;  ///< By name.
-
-/// Runs the model once, and keeps each activation whose name matches the pattern. Of a head's
-/// weights, which come a sentence at a time, it keeps the last sentence's.
+/// Runs the model on one sentence, and keeps each activation whose name matches the pattern.
 Activations watch(const Model& model, const Passage& passage, const std::string& pattern);
 
 }  // namespace clearhead::ch31

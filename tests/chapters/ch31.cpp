@@ -1,9 +1,6 @@
 // Chapter 31: looking inside. The hooks are those of the tiny models in tests/published, or those
 // that tests/reference/make_hooks_fixture.py has left in $CLEARHEAD_HOOKS.
-#include <algorithm>
-#include <cmath>
 #include <cstdlib>
-#include <set>
 
 #include "31-looking-inside/induction.hpp"
 #include "31-looking-inside/pronoun.hpp"
@@ -42,10 +39,14 @@ Passage before_sat(TokenId token) {
     return {Ids{token}, Ids{sat}};
 }
 
-Matrix as_row(const std::vector<Real>& numbers) {
-    Matrix m = unfilled(1, numbers.size());
-    std::ranges::copy(numbers, m.data());
-    return m;
+Matrix logits_of(const Model& model, const Passage& passage) {
+    return model.logits(passage.source, passage.target).release();
+}
+
+/// The logit of sat, less that of cat.
+Real margin(const Model& model, TokenId token) {
+    const Matrix logits = logits_of(model, before_sat(token));
+    return logits(0, sat) - logits(0, cat);
 }
 
 Sentences sentence_in(const TensorFile& file, const std::string& name) {
@@ -70,18 +71,15 @@ Real largest(const Matrix& m) {
 }  // namespace
 
 TEST_CASE("dog is nearest to cat, though its dot product with sat is larger", "[ch31]") {
-    const auto found = nearest(pencil_model().stack.embedding.table.value(), dog, 5);
-    REQUIRE(found.size() == 2);
-    CHECK(Ids{found[0].token, found[1].token} == Ids{cat, sat});
-    check_close({{found[0].cosine, found[1].cosine}}, {{0.8, 0.6}});
-    CHECK(nearest({{1, 0}, {0, 0}}, 0, 1)[0].cosine == 0);
+    check_close(cosines_with(pencil_model().stack.embedding.table.value(), dog), {{0.8, 1, 0.6}});
+    check_close(cosines_with({{1, 0}, {0, 0}}, 0), {{1, 0}});
 }
 
 TEST_CASE("the lens reads cat before the layer, and sat after it", "[ch31]") {
     const std::vector<Matrix> lens = logit_lens(pencil_model(), before_sat(cat));
     REQUIRE(lens.size() == 2);
-    check_close(lens[0], {{0.457, 0.374, 0.168}}, 1e-3);
-    check_close(lens[1], {{0.098, 0.178, 0.724}}, 1e-3);
+    check_close(softmax_rows(lens[0]), {{0.457, 0.374, 0.168}}, 1e-3);
+    check_close(softmax_rows(lens[1]), {{0.098, 0.178, 0.724}}, 1e-3);
 }
 
 TEST_CASE("the lens shows what a decoder with fewer layers would predict", "[ch31]") {
@@ -90,53 +88,52 @@ TEST_CASE("the lens shows what a decoder with fewer layers would predict", "[ch3
     const std::vector<Matrix> lens = logit_lens(model, passage);
     REQUIRE(lens.size() == 3);
     Transformer shorter = model;
-    check_close(lens[2], softmax_rows(logits_of(shorter, passage)));
+    check_close(lens[2], logits_of(shorter, passage));
     for (const Size depth : {1, 0}) {
         shorter.decoder.layers.pop_back();
-        check_close(lens[depth], softmax_rows(logits_of(shorter, passage)));
+        check_close(lens[depth], logits_of(shorter, passage));
     }
 }
 
 TEST_CASE("knock-outs cost what the page works out, and are undone afterwards", "[ch31]") {
     const EncoderOnly model = pencil_model();
-    const HeadScores rise = knock_out_each(model, before_sat(cat));
-    check_close(as_row(rise.scores), {{0.327, 0.775}}, 1e-3);
-    CHECK(rise.best(1) == Labels{"stack.0.self_attention.head.1"});
-    {
-        const auto silence = knock_out(model, rise.heads);
-        check_close(losses_of(model, before_sat(cat)), {{1.782}}, 1e-3);
-    }
+    const Labels heads = head_names(model);
+    const auto loss_without = [&](const Labels& silent) {
+        const auto silence = knock_out(model, silent);
+        return losses_of(model, before_sat(cat));
+    };
+    check_close(loss_without({heads[0]}), {{0.651}}, 1e-3);
+    check_close(loss_without({heads[1]}), {{1.099}}, 1e-3);
+    check_close(loss_without(heads), {{1.782}}, 1e-3);
     check_close(losses_of(model, before_sat(cat)), {{0.323}}, 1e-3);
 }
 
 TEST_CASE("patching head 1 from dog takes the margin from 2 to 1.6", "[ch31]") {
     const EncoderOnly model = pencil_model();
-    const Question question{before_sat(cat), 0, sat, cat};
+    check_close({{margin(model, cat), margin(model, dog)}}, {{2, 2.8}});
     const Activations donor = watch(model, before_sat(dog), "*.output");
-    const Real patched = patched_margin(model, question, donor, {head_names(model)[1]}, {0, 1});
-    const Real donors = margin(model, {before_sat(dog), 0, sat, cat});
-    check_close({{margin(model, question), patched, donors}}, {{2, 1.6, 2.8}});
+    const auto patches = patch(model, donor, {head_names(model)[1]}, 0);
+    check_close({{margin(model, cat)}}, {{1.6}});
 }
 
-TEST_CASE("a patch changes only its own tokens, and all of them give the donor's answer",
-          "[ch31]") {
+TEST_CASE("a patch changes only its own row, and every head's gives the donor's answer", "[ch31]") {
     const EncoderOnly model = load_encoder_only(source_path("tests/published/bert"));
-    const Question own{{Ids{5, 6, 7}, Ids{5, 6, 7}}, 2, 10, 11};
-    const Question other{{Ids{5, 9, 7}, Ids{5, 9, 7}}, 2, 10, 11};
-    const Activations donor = watch(model, other.passage, "*.output");
-    REQUIRE(std::abs(margin(model, own) - margin(model, other)) > 1e-3);
-    // Only heads bring news to the blank. After the last layer's, no other token can reach it.
-    check_close({{patched_margin(model, own, donor, head_names(model), {2, 1}),
-                  patched_margin(model, own, donor, head_names(model, "stack.1"), {0, 2})}},
-                {{margin(model, other), margin(model, own)}});
-}
-
-TEST_CASE("a link is read from the query's row and the key's column", "[ch31]") {
-    const Transformer model = load_model(source_path("tests/published/t5"));
-    const Passage passage{Ids{5, 9, 7}, Ids{8}};
-    const AttentionLog maps = model.attention_maps({5, 9, 7}, {8}).encoder;
-    check_close(as_row(link(model, passage, head_names(model, "encoder"), 2, 0).scores),
-                {{maps[0][0](2, 0), maps[0][1](2, 0), maps[1][0](2, 0), maps[1][1](2, 0)}});
+    const Passage own{Ids{5, 6, 7}, Ids{5, 6, 7}};
+    const Passage other{Ids{5, 9, 7}, Ids{5, 9, 7}};
+    const auto last_row = [&](const Passage& text) {
+        return pick_rows(logits_of(model, text), {2});
+    };
+    const Matrix own_answer = last_row(own);
+    const Matrix donors_answer = last_row(other);
+    REQUIRE(largest(own_answer - donors_answer) > 1e-3);
+    const Activations donor = watch(model, other, "*.output");
+    const Labels heads = head_names(model);
+    {  // After the last layer's heads, nothing in another row can reach the last one.
+        const auto patches = patch(model, donor, {heads.back()}, 1);
+        check_close(last_row(own), own_answer);
+    }
+    const auto patches = patch(model, donor, heads, 2);
+    check_close(last_row(own), donors_answer);
 }
 
 TEST_CASE("the induction score is the weight on the token after the earlier copy", "[ch31]") {
@@ -151,24 +148,15 @@ TEST_CASE("the induction score is the weight on the token after the earlier copy
 TEST_CASE("a head that spreads its weight evenly has the score of chance", "[ch31]") {
     const DecoderOnly model({.vocabulary = 9, .layers = 1, .layer = {.d_model = 4, .heads = 2}});
     model.parameters().find("stack.0.self_attention.w_q.weight").assign(zeros(4, 4));
-    Random random(1);
-    const Passage texts = repeated_tokens(2, 3, 9, random);
-    const Ids& ids = texts.target.ids();
-    CHECK(Ids(ids.begin(), ids.begin() + 3) == Ids(ids.begin() + 3, ids.begin() + 6));
-    check_close(as_row(induction_scores(model, texts).scores), filled(1, 2, (0.2 + 1.0 / 6) / 2));
+    const Activations maps = watch(model, {.target = Ids{4, 5, 6, 4, 5, 6}}, "*.weights");
+    const Real score = induction_score(maps.at("stack.0.self_attention.head.0.weights"));
+    check_close({{score}}, filled(1, 1, (0.2 + 1.0 / 6) / 2));
 }
 
 TEST_CASE("a copy's loss leaves out its first token", "[ch31]") {
     const Matrix losses{{9, 5, 9, 1, 9, 7, 9, 2}};
     CHECK(loss_in_copy(losses, {{0, 4}, {4, 4}}, 0) == 6);
     CHECK(loss_in_copy(losses, {{0, 4}, {4, 4}}, 1) == 1.5);
-}
-
-TEST_CASE("a control has as many heads, and none of the chosen", "[ch31]") {
-    Random random(1);
-    const Labels control = other_heads({"a", "b", "c", "d"}, {"a", "c"}, random);
-    CHECK(std::multiset(control.begin(), control.end()) == std::multiset<std::string>{"b", "d"});
-    CHECK_THROWS_WITH(other_heads({"a"}, {"a"}, random), ContainsSubstring("too few heads"));
 }
 
 TEST_CASE("activations and a knock-out are those of hooks in transformers", "[ch31][hooks]") {
@@ -200,15 +188,10 @@ TEST_CASE("activations and a knock-out are those of hooks in transformers", "[ch
     }
 }
 
-TEST_CASE("the program draws three figures of the translator, with no download", "[ch31]") {
-    const ScratchFolder folder;
-    const Outcome outcome =
-        run("ch31", {"--words", "Hund", "--text", "Ein Hund läuft.", "--figures", folder.path()});
+TEST_CASE("the program reads the translator, with no download", "[ch31]") {
+    const Outcome outcome = run("ch31", {"--words", "Hund", "--text", "Ein Hund läuft."});
     REQUIRE(outcome.status == 0);
-    CHECK_THAT(outcome.output, ContainsSubstring("▁Hund") && ContainsSubstring("median rise"));
-    for (const std::string name : {"neighbours", "lens", "knock-out"}) {
-        CHECK_THAT(read_file(folder / (name + "-encoder-decoder.svg")), ContainsSubstring("<svg"));
-    }
+    CHECK_THAT(outcome.output, ContainsSubstring("▁Hund 1.00") && ContainsSubstring("layer 3"));
 }
 
 TEST_CASE("the program runs the other two experiments on small models", "[ch31]") {
@@ -216,15 +199,14 @@ TEST_CASE("the program runs the other two experiments on small models", "[ch31]"
                ContainsSubstring("others, 5 draws"));
 
     const auto words = std::make_shared<WordVocabulary>(WordVocabulary::learn(
-        {"The animal didn't cross the street because it was too tired. By wide I mean"}, 50));
+        {"The animal didn't cross the street because it was too tired. It is wide."}, 50));
     const ScratchFolder folder;
     const EncoderOnly untrained({.vocabulary = words->size() + 1,
                                  .layers = 4,
                                  .layer = {.d_model = 16, .heads = 4, .d_ff = 8}});
     save_text_model({untrained, words}, folder.path());
-    // Each table ends with every head patched everywhere, which must give the donor's answer.
-    CHECK_THAT(run("ch31", {"it", "--model", folder.path()}).output,
-               ContainsSubstring(" 100.0\n\n\"By it I mean"));
+    // The last cell has every head patched at the blank, which must give the donor's answer.
+    CHECK(run("ch31", {"it", "--model", folder.path()}).output.ends_with(" 100.0\n"));
 }
 
 TEST_CASE("the program says what is wrong with its input", "[ch31]") {
@@ -232,11 +214,10 @@ TEST_CASE("the program says what is wrong with its input", "[ch31]") {
     const std::vector<std::pair<Arguments, std::string>> cases{
         {{"--words", "Donaudampfschiff"}, "must be one token"},
         {{"lens", "--text", " "}, "the text is empty"},
-        {{"knock-out", "--captions", "1000"}, "there are only 200 captions"},
         {{"induction"}, "needs a decoder-only model"},
         {{"it"}, "needs a model that fills in blanks"},
-        {{"lens", "--model", bert}, "needs a model that predicts the next token"},
-        {{"it", "--model", bert, "--adjectives", "a", "a"}, "must differ"}};
+        {{"lens", "--model", bert}, "needs a decoder"},
+        {{"it", "--model", bert}, "token"}};
     for (const auto& [arguments, message] : cases) {
         const Outcome outcome = run("ch31", arguments);
         CHECK(outcome.status != 0);
