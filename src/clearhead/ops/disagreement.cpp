@@ -7,6 +7,15 @@
 #include "clearhead/tensor/error.hpp"
 
 namespace clearhead {
+namespace {
+
+/// Writes the softmax of a row of logits into another row.
+void softmax_into(Row probabilities, const ConstRow& logits) {
+    xt::noalias(probabilities) = logits;
+    softmax(probabilities);
+}
+
+}  // namespace
 
 Tensor disagreement(const Tensor& logits, Real divisor) {
     require(logits.rows() % 2 == 0, "{} rows of logits do not make pairs", logits.rows());
@@ -20,20 +29,16 @@ Tensor disagreement(const Tensor& logits, Real divisor) {
     Row gap = row(scratch, 2);
     double loss = 0;
     for (Size i = 0; i < pairs; ++i) {
-        xt::noalias(p) = row(logits.value(), i);
-        xt::noalias(q) = row(logits.value(), pairs + i);
-        xt::noalias(gap) = p - q;  // log p − log q, but for a constant that cancels
-        softmax(p);
-        softmax(q);
-        loss += half * (row_dot(p, gap) - row_dot(q, gap));
-        for (const Size pass : {0, 1}) {
-            const Real share = pass == 0 ? half : -half;
-            Row d = row(slope, pass * pairs + i);
-            xt::noalias(d) = gap;
-            softmax_backward(row(std::as_const(scratch), pass), d);  // the path through p or q,
-            xt::noalias(d) += p - q;                                 // and that through the gap
-            d *= share;
-        }
+        const ConstRow s1 = row(logits.value(), i);
+        const ConstRow s2 = row(logits.value(), pairs + i);
+        softmax_into(p, s1);
+        softmax_into(q, s2);
+        xt::noalias(gap) = s1 - s2;  // log p − log q, but for a constant that cancels
+        const Real p_dot_gap = row_dot(p, gap);
+        const Real q_dot_gap = row_dot(q, gap);
+        loss += half * (p_dot_gap - q_dot_gap);
+        xt::noalias(row(slope, i)) = half * (p * (gap - p_dot_gap) + (p - q));
+        xt::noalias(row(slope, pairs + i)) = -half * (q * (gap - q_dot_gap) + (p - q));
     }
     return taped(filled(1, 1, static_cast<Real>(loss)), cross_entropy_backward, logits,
                  std::move(slope));

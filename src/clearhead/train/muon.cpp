@@ -8,18 +8,18 @@
 namespace clearhead {
 
 Matrix orthogonalised(Matrix x, Size rounds) {
-    // A round turns each singular value s into a s + b s³ + c s⁵.
-    constexpr Real a = 3.4445F;
-    constexpr Real b = -4.7750F;
-    constexpr Real c = 2.0315F;
+    // A round turns each singular value σ into c₁ σ + c₃ σ³ + c₅ σ⁵.
+    constexpr Real c1 = 3.4445F;
+    constexpr Real c3 = -4.7750F;
+    constexpr Real c5 = 2.0315F;
     const bool wide = rows(x) <= columns(x);       // of x xᵀ and xᵀ x, we take the smaller
     x *= 1 / (std::sqrt(row_dot(x, x)) + 1e-12F);  // now no singular value is above 1
     for (Size round = 0; round < rounds; ++round) {
         const Matrix square = wide ? product(x, transposed(x)) : product(transposed(x), x);
         Matrix factor = product(square, square);
-        xt::noalias(factor) = b * square + c * factor;
+        xt::noalias(factor) = c3 * square + c5 * factor;
         const Matrix change = wide ? product(factor, x) : product(x, factor);
-        xt::noalias(x) = a * x + change;
+        xt::noalias(x) = c1 * x + change;
     }
     return x;
 }
