@@ -86,7 +86,7 @@ STUBS = [
         GRADIENTS,
         [RMS_BACKWARD],
         uses=["rms-norm"],
-        mistakes=[Fault("one-path", RMS_BACKWARD, "-= stretch", "-= 0 * stretch", "through r")],
+        mistakes=[Fault("one-path", RMS_BACKWARD, "* stretch", "* 0 * stretch", "through r")],
     ),
     Exercise(
         "swiglu",

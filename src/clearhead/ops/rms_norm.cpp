@@ -23,15 +23,22 @@ Tensor rms_norm(const Tensor& x, const Tensor& gain, Real epsilon) {
 }
 
 void rms_norm_backward(Tape& tape, Matrix& dy, const Tensor& x, const Tensor& gain, Real epsilon) {
-    Matrix& d_gain = tape.gradient(gain);
-    for (Size i = 0; i < rows(dy); ++i) {
+    const Size n = x.columns();
+    Row d_gain = row(tape.gradient(gain), 0);
+    const ConstRow gamma = row(gain.value(), 0);
+    Matrix scratch = unfilled(1, n);
+    Row x_hat = row(scratch, 0);
+    for (Size i = 0; i < x.rows(); ++i) {
         const ConstRow token = row(x.value(), i);
-        const Real s = inverse_rms(token, epsilon);  // x̂ = s x
+        const Real one_over_r = inverse_rms(token, epsilon);
+        xt::noalias(x_hat) = one_over_r * token;
         Row d = row(dy, i);
-        xt::noalias(row(d_gain, 0)) += s * d * token;
-        xt::noalias(d) *= s * row(gain.value(), 0);  // the direct path
-        const Real stretch = s * s * row_dot(d, token) / static_cast<Real>(token.size());
-        xt::noalias(d) -= stretch * token;  // the path through r
+        xt::noalias(d_gain) += d * x_hat;
+        xt::noalias(d) *= gamma;  // dx̂
+        const Real stretch = row_dot(d, x_hat) / static_cast<Real>(n);
+        for (Size j = 0; j < n; ++j) {
+            d(j) = one_over_r * (d(j) - x_hat(j) * stretch);  // dx
+        }
     }
     tape.add_gradient(x, std::move(dy));
 }
