@@ -3,13 +3,11 @@
 #pragma once
 
 #include <functional>
-#include <string>
 #include <vector>
 
-#include "24-family/counts.hpp"
 #include "clearhead/models/decoder_only.hpp"
 #include "clearhead/models/encoder_only.hpp"
-#include "clearhead/text/tokenizer.hpp"
+#include "common/neighbours.hpp"
 
 namespace clearhead::ch24 {
 
@@ -19,25 +17,13 @@ struct Blank {
     Size place;    ///< Where that is.
 };
 
-/// Reads a sentence in which underscores stand for one word. Anything else is an error.
-Blank read_blank(const std::string& text, const Tokenizer& tokenizer, Size length_limit);
-
 /// Anything that gives logits for the missing word, [1, tokens].
 using Filler = std::function<Matrix(const Blank&)>;
 
-Matrix fill_by_encoder(const EncoderOnly& encoder, const Blank& blank);  ///< From both sides.
-Matrix fill_by_decoder(const DecoderOnly& decoder, const Blank& blank);  ///< From the left alone.
-Matrix fill_by_left_word(const Counts& counts, const Blank& blank);      ///< From one neighbour.
-Matrix fill_by_neighbours(const Counts& counts, const Blank& blank);     ///< From both neighbours.
-
-/// One word that might be the missing one.
-struct Guess {
-    TokenId token;       ///< Never a special token, nor the mask token.
-    double probability;  ///< Among the ordinary tokens.
-};
-
-/// The `count` likeliest words, the likeliest first. `tokens` is the tokeniser's size.
-std::vector<Guess> best_guesses(const Matrix& logits, Size tokens, Size count);
+Filler by_encoder(const EncoderOnly& encoder);  ///< Sees both sides.
+Filler by_decoder(const DecoderOnly& decoder);  ///< Sees the left side alone.
+/// Sees 0, 1 or 2 neighbours: none, the left one, or both.
+Filler by_counting(const example::Neighbours& seen, Size neighbours);
 
 /// How well some blanks were filled.
 struct Marks {

@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <functional>
 #include <string>
-#include <utility>
 #include <vector>
 
 #include "24-family/family.hpp"
@@ -14,32 +12,31 @@
 #include "clearhead/text/words.hpp"
 
 namespace clearhead::ch24 {
-
 namespace {
 
 constexpr const char* caption = "a dog in a red coat is running to the lake";
 
 /// Entry (i, j) is 1 if changing token j changes row i of the logits at all.
-Matrix influence(const std::function<Tensor(const Ids&)>& model, const Ids& input) {
-    const Tensor before = model(input);
+Matrix influence(const Stack& stack, const Mask& mask, const Ids& input) {
+    const Tensor before = stack(input, mask);
     Matrix changed = unfilled(input.size(), input.size());
     for (Size j = 0; j < input.size(); ++j) {
         Ids other = input;
         other[j] = unknown_id;
-        const Tensor after = model(other);
+        const Tensor after = stack(other, mask);
         for (Size i = 0; i < input.size(); ++i) {
-            changed(i, j) =
-                std::ranges::equal(row(before.value(), i), row(after.value(), i)) ? 0 : 1;
+            const bool same = std::ranges::equal(row(before.value(), i), row(after.value(), i));
+            changed(i, j) = same ? 0 : 1;
         }
     }
     return changed;
 }
 
+/// A row of a table: the cells in `first`, and then a word for each id.
 Labels spelt(const Ids& ids, const Tokenizer& words, Labels first = {}) {
     for (const TokenId id : ids) {
-        first.push_back(id == mask_id(words.size()) ? "<mask>"
-                        : id == pad_id              ? "-"
-                                                    : words.decode({id}));
+        const std::string word = id == mask_id(words.size()) ? "<mask>" : words.decode({id});
+        first.push_back(id == pad_id ? "-" : word);
     }
     return first;
 }
@@ -48,12 +45,11 @@ void show_influence(const Tokenizer& words) {
     print_heading("Who hears whom");
     const Ids input = words.encode("a dog is running");
     const MatrixStyle style{.rows = spelt(input, words), .columns = spelt(input, words)};
-    const EncoderOnly encoder(stack_shape(words.size()));
-    const DecoderOnly decoder(stack_shape(words.size()));
+    const EncoderOnly model(stack_shape(words.size()));
     print_matrix("Encoder: 1 if changing the column's token changes the row's logits",
-                 influence([&](const Ids& ids) { return encoder.classify(ids); }, input), style);
-    print_matrix("Decoder, with the same weights",
-                 influence([&](const Ids& ids) { return decoder.predict(ids); }, input), style);
+                 influence(model.stack, Mask::none(), input), style);
+    print_matrix("Decoder, with the same weights", influence(model.stack, Mask::causal(), input),
+                 style);
 }
 
 void show_masking(const Tokenizer& words, Size seed) {
@@ -84,7 +80,7 @@ void show_draw(const SamplingSettings& own) {
             line.push_back(format_number(p(0, i), 4));
         }
         line.push_back(words[token_at(row(p, 0), u)]);
-        table.push_back(std::move(line));
+        table.push_back(line);
     }
     print_table(table);
 }

@@ -6,8 +6,7 @@
 
 namespace clearhead::ch24 {
 
-/// Prints which tokens can influence which, one sentence masked three times, and one draw under
-/// several settings, of which the last is the reader's.
+/// Prints who influences whom, some masking, and some draws. The last draw uses `own` settings.
 void show_by_hand(const SamplingSettings& own, Size seed);
 
 }  // namespace clearhead::ch24

@@ -19,12 +19,10 @@ struct Captions {
     std::vector<Ids> train;                      ///< To learn from.
     std::vector<Ids> valid;                      ///< To choose settings with.
     std::vector<Ids> test;                       ///< To report on.
+    Size train_tokens = 0;                       ///< In all the training captions together.
 };
 
 /// The target side of a corpus, without its blank and overlong lines.
 Captions captions_of(const example::Splits& splits);
-
-/// How many tokens the sentences have together.
-Size token_count(const std::vector<Ids>& sentences);
 
 }  // namespace clearhead::ch24

@@ -1,40 +1,24 @@
 #include "24-family/family.hpp"
 
 #include <algorithm>
-#include <cstdio>
 
-#include "clearhead/decode/translator.hpp"
-#include "clearhead/formats/model_files.hpp"
-#include "clearhead/formats/model_folder.hpp"
-#include "clearhead/formats/tokenizer_file.hpp"
-#include "clearhead/tensor/error.hpp"
 #include "clearhead/text/masking.hpp"
 
 namespace clearhead::ch24 {
-
 namespace {
 
-constexpr Size batch_tokens = 1500;
-
-/// A model reads this many tokens, unless that would take it through a small corpus too often.
-struct Reading {
-    Size tokens;
-    Size most_passes;
-};
-constexpr Reading encoder_reading{.tokens = 2'400'000, .most_passes = 30};
-constexpr Reading decoder_reading{.tokens = 800'000, .most_passes = 10};
-
-TrainingConfig training(const Reading& reading, const Captions& captions, const Effort& effort) {
-    const Size tokens = std::min(reading.tokens, reading.most_passes * token_count(captions.train));
-    const Size steps = effort.steps > 0 ? effort.steps : std::max<Size>(tokens / batch_tokens, 1);
+/// The settings with which a model reads about this many tokens.
+TrainingConfig reading(Size tokens, const example::Experiment& run) {
+    constexpr Size batch_tokens = 1500;
+    const Size steps = std::max<Size>(tokens / batch_tokens, 1);
     return {.steps = steps,
             .batch_tokens = batch_tokens,
             .learning_rate = 1.5e-2,
             .warmup = steps / 10,
             .dropout = 0,
             .smoothing = 0,
-            .seed = effort.seed,
-            .threads = effort.threads,
+            .seed = run.seed,
+            .threads = run.threads,
             .validate_every = (steps + 7) / 8};
 }
 
@@ -47,12 +31,6 @@ StackConfig stack_shape(Size vocabulary) {
             .layer = {.d_model = 64, .heads = 4, .d_ff = 128, .norm = Norm::pre},
             .positions = PositionScheme::relative,
             .max_length = max_length};
-}
-
-Family new_family(const std::shared_ptr<const Tokenizer>& tokenizer, Size seed) {
-    return {.tokenizer = tokenizer,
-            .encoder = EncoderOnly(stack_shape(tokenizer->size() + 1), seed),
-            .decoder = DecoderOnly(stack_shape(tokenizer->size()), seed)};
 }
 
 Examples masked_examples(const std::vector<Ids>& sentences, Size tokens, Size copies, Size seed) {
@@ -74,42 +52,21 @@ Examples next_token_examples(const std::vector<Ids>& sentences) {
     return examples;
 }
 
-Metrics train_encoder(EncoderOnly& encoder, const Captions& captions, const Effort& effort) {
-    const TrainingConfig config = training(encoder_reading, captions, effort);
-    const Size passes = 1 + config.steps * batch_tokens / token_count(captions.train);
-    const Size copies = std::min(passes, encoder_reading.most_passes);
-    const Size tokens = captions.tokenizer->size();
-    const TrainingData data{.train = masked_examples(captions.train, tokens, copies, effort.seed),
-                            .valid = masked_examples(captions.valid, tokens, 1, 0)};
-    fmt::print(stderr, "Training the encoder\n");
-    return train(encoder, data, config).metrics;
+Metrics train_encoder(EncoderOnly& model, const Captions& text, const example::Experiment& run) {
+    // At most 30 passes through a small corpus, and a freshly damaged copy for each pass.
+    const Size to_read = std::min<Size>(2'400'000, 30 * text.train_tokens);
+    const Size copies = (to_read + text.train_tokens - 1) / text.train_tokens;  // rounded up
+    const Size tokens = text.tokenizer->size();
+    const TrainingData data{.train = masked_examples(text.train, tokens, copies, run.seed),
+                            .valid = masked_examples(text.valid, tokens, 1, 0)};
+    return train(model, data, reading(to_read, run)).metrics;
 }
 
-Metrics train_decoder(DecoderOnly& decoder, const Captions& captions, const Effort& effort) {
-    const TrainingData data{.train = next_token_examples(captions.train),
-                            .valid = next_token_examples(captions.valid)};
-    fmt::print(stderr, "Training the decoder\n");
-    return train(decoder, data, training(decoder_reading, captions, effort)).metrics;
-}
-
-void save_family(const Family& family, const Path& folder) {
-    save_text_model({family.encoder, family.tokenizer}, folder / "encoder");
-    save_text_model({family.decoder, family.tokenizer}, folder / "decoder");
-}
-
-Family load_family(const Path& folder) {
-    Family family{.tokenizer = nullptr,
-                  .encoder = load_encoder_only(folder / "encoder"),
-                  .decoder = load_decoder_only(folder / "decoder")};
-    const Path words = folder / "encoder" / tokenizer_file;
-    family.tokenizer = load_tokenizer(words);
-    const auto fits = [&](const StackConfig& shape, Size extra_tokens) {
-        return shape.classes == 0 && shape.vocabulary == family.tokenizer->size() + extra_tokens;
-    };
-    require(read_file(words) == read_file(folder / "decoder" / tokenizer_file) &&
-                fits(family.encoder.config(), 1) && fits(family.decoder.config(), 0),
-            "the encoder and the decoder in {} do not have the same words", folder.string());
-    return family;
+Metrics train_decoder(DecoderOnly& model, const Captions& text, const example::Experiment& run) {
+    // It reads a third as much as the encoder, but is asked about every token.
+    const Size to_read = std::min<Size>(800'000, 10 * text.train_tokens);
+    const TrainingData data{next_token_examples(text.train), next_token_examples(text.valid)};
+    return train(model, data, reading(to_read, run)).metrics;
 }
 
 }  // namespace clearhead::ch24

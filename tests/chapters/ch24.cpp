@@ -4,7 +4,6 @@
 #include <cmath>
 #include <limits>
 #include <map>
-#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -15,8 +14,8 @@
 #include "clearhead/decode/greedy.hpp"
 #include "clearhead/decode/prompt.hpp"
 #include "clearhead/ops/softmax.hpp"
+#include "clearhead/platform/files.hpp"
 #include "clearhead/text/masking.hpp"
-#include "clearhead/text/words.hpp"
 #include "clearhead/train/gradients.hpp"
 #include "common/table_model.hpp"
 #include "support/support.hpp"
@@ -58,13 +57,11 @@ example::TableModel one_word_model() {
     return {{"a", "b", "c"}, Matrix{{0, 0.5, 0.3, 0.2}, {1, 0, 0, 0}, {1, 0, 0, 0}, {1, 0, 0, 0}}};
 }
 
-/// The text "a b", "a b", "a c". With its three end tokens it has 9 tokens.
-std::vector<Ids> three_sentences() {
-    return {{a, b, end_id}, {a, b, end_id}, {a, c, end_id}};
-}
-
-std::string from_heading(const std::string& output, const std::string& title) {
-    return output.substr(output.find("== " + title));
+/// A corpus in which both languages of all three splits have these lines.
+void write_corpus(const ScratchFolder& folder, const std::string& lines) {
+    for (const char* name : {"train.de", "train.en", "val.de", "val.en", "test.de", "test.en"}) {
+        write_file(folder / name, lines);
+    }
 }
 
 }  // namespace
@@ -222,33 +219,36 @@ TEST_CASE("an encoder learns to look ahead, which a decoder cannot", "[ch24]") {
     train(decoder, {next_token_examples(text)}, short_training(), {.quiet = true});
     for (const Ids& sentence : text) {
         const Blank blank{{mask_id(9), c, sentence[2], end_id}, 0};
-        const Guess guess = best_guesses(fill_by_encoder(encoder, blank), 9, 1)[0];
-        CHECK(guess.token == sentence[0]);
-        CHECK(guess.probability > 0.9);
-        CHECK(best_guesses(fill_by_decoder(decoder, blank), 9, 1)[0].probability ==
-              Approx(0.5).margin(0.05));
+        CHECK(softmax_rows(by_encoder(encoder)(blank))(0, sentence[0]) > 0.9);
+        CHECK(softmax_rows(by_decoder(decoder)(blank))(0, sentence[0]) == Approx(0.5).margin(0.05));
         CHECK(write_captions(decoder, {sentence[0]}, 1, {0, 0}, 1)[0] == sentence);
     }
+    // The first word tells the decoder which word is the last.
+    CHECK(row_argmax(by_decoder(decoder)({{b, c, mask_id(9), end_id}, 2})) == 8);
     // One toss of a coin in four tokens is the least loss that a decoder can have.
-    const NextLogits next = [&](const Ids& input) { return decoder.predict(input).release(); };
-    CHECK(next_token_loss(next, text) == Approx(std::log(2) / 4).margin(0.01));
+    CHECK(validation_loss(decoder, next_token_examples(text)) ==
+          Approx(std::log(2) / 4).margin(0.01));
 }
 
 TEST_CASE("the baselines count as a pencil does", "[ch24]") {
-    const Counts counts(three_sentences(), 7);
+    example::Neighbours seen(7);
+    for (const Ids& sentence : {Ids{a, b, end_id}, {a, b, end_id}, {a, c, end_id}}) {
+        seen.add(sentence);
+    }
+    const auto chances = [&](Size neighbours, const Blank& blank) -> Matrix {
+        return xt::exp(by_counting(seen, neighbours)(blank));
+    };
+    const Blank after_a{{a, 7, end_id}, 1};
     // Counts of 0, 0, 0, 3, 3, 2 and 1, each plus one, out of 9 + 7.
-    check_close(softmax_rows(counts.unigram()) * 16, {{1, 1, 1, 4, 4, 3, 2}}, 1e-4);
+    check_close(chances(0, after_a) * 16, {{1, 1, 1, 4, 4, 3, 2}}, 1e-4);
     // a was followed 3 times, by 2 different tokens: (c(a, w) + 2 p(w)) / 5, in fortieths.
-    check_close(xt::exp(counts.after({a})) * 40, {{1, 1, 1, 4, 4, 19, 10}}, 1e-4);
-    check_close(counts.after({unknown_id}), counts.unigram());
-    // p(</s> | b) = (2 + 4/16) / 3 = 3/4, and p(</s> | c) = (1 + 4/16) / 2 = 5/8.
-    const Matrix between = fill_by_neighbours(counts, {{a, 7, end_id}, 1});
-    CHECK(std::exp(between(0, b)) == Approx(19 / 40.0 * 3 / 4));
-    CHECK(std::exp(between(0, c)) == Approx(10 / 40.0 * 5 / 8));
+    check_close(chances(1, after_a) * 40, {{1, 1, 1, 4, 4, 19, 10}}, 1e-4);
+    check_close(chances(1, {{unknown_id, 7, end_id}, 1}), chances(0, after_a));
     // p(a | <s>) = (3 + 4/16) / 4 = 13/16.
-    const NextLogits bigram = [&](const Ids& input) { return counts.after(input); };
-    CHECK(next_token_loss(bigram, {{a, b, end_id}}) ==
-          Approx(-std::log(13 / 16.0 * 19 / 40 * 3 / 4) / 3));
+    CHECK(chances(1, {{7, b, end_id}, 0})(0, a) == Approx(13 / 16.0));
+    // p(</s> | b) = (2 + 4/16) / 3 = 3/4, and p(</s> | c) = (1 + 4/16) / 2 = 5/8.
+    CHECK(chances(2, after_a)(0, b) == Approx(19 / 40.0 * 3 / 4));
+    CHECK(chances(2, after_a)(0, c) == Approx(10 / 40.0 * 5 / 8));
 }
 
 TEST_CASE("blanks are marked among words, and no filler is shown the answer", "[ch24]") {
@@ -263,17 +263,6 @@ TEST_CASE("blanks are marked among words, and no filler is shown the answer", "[
     CHECK(marks.loss == Approx((std::log(2) + std::log(4)) / 2));
 }
 
-TEST_CASE("copies and new pairs are counted against the training text", "[ch24]") {
-    std::vector<Ids> text = three_sentences();
-    text.push_back({unknown_id, end_id});
-    const Variety v = variety({{a, b, end_id}, {a, b, end_id}, {b, end_id}, {unknown_id, end_id}},
-                              std::set(text.begin(), text.end()), Counts(text, 7));
-    CHECK(v.distinct == 0.75);
-    CHECK(v.copies == 0.5);
-    CHECK(v.new_pairs == Approx(0.1));  // of the ten pairs, only <s> b
-    CHECK(v.length == 2.5);
-}
-
 TEST_CASE("captions keep to known words and to the model's length", "[ch24]") {
     const DecoderOnly model(small_shape(9));
     for (const Ids& caption : write_captions(model, Ids(9, a), 50, {10, 0}, 1)) {
@@ -282,48 +271,41 @@ TEST_CASE("captions keep to known words and to the model's length", "[ch24]") {
     }
 }
 
-TEST_CASE("a reader's blank and prompt are read with care", "[ch24]") {
-    const WordVocabulary words({" a", " dog", "."});
-    CHECK(read_blank("a ___.", words, 9).sentence == Ids{4, 7, 6, end_id});
-    CHECK(read_blank("_ cat", words, 9).sentence == Ids{7, unknown_id, end_id});
-    CHECK(read_blank("a dog _", words, 4).place == 2);
-    CHECK_THROWS_WITH(read_blank("a dog _", words, 3), ContainsSubstring("has 3 tokens"));
-    CHECK_THROWS_WITH(read_blank("a dog", words, 9), ContainsSubstring("needs a blank"));
-    CHECK_THROWS_WITH(read_blank("_ dog _", words, 9), ContainsSubstring("only one blank"));
-    CHECK_THROWS_WITH(read_blank("a do_", words, 9), ContainsSubstring("whole word"));
-    CHECK(read_prompt("a dog", words, 3) == Ids{4, 5});
-    CHECK_THROWS_WITH(read_prompt("a dog.", words, 3), ContainsSubstring("prompt has 3 tokens"));
-}
-
-TEST_CASE("the program's saved models answer as the trained ones did", "[ch24]") {
+TEST_CASE("the program saves models that the command can use", "[ch24]") {
     const ScratchFolder folder;
-    const std::string out = folder.path().string();
-    const Arguments ask = {"--fill", "A _ is sleeping.", "--prompt", "A dog", "--top-k", "5"};
-    const Outcome trained =
-        run("ch24", ask + Arguments{"--data", source_path("data/captions").string(), "--steps", "5",
-                                    "--samples", "2", "--threads", "1", "--out", out});
+    std::string lines;
+    for (Size i = 0; i < 100; ++i) {
+        lines += "Two dogs are sleeping.\nA cat is running.\n";
+    }
+    write_corpus(folder, lines);
+    const std::string here = folder.path().string();
+    const Outcome trained = run("ch24", {"--data", here, "--threads", "1", "--out", here});
     REQUIRE(trained.status == 0);
-    CHECK_THAT(read_file(folder / "blanks.csv"), ContainsSubstring("commonest word,nothing,"));
-    const Outcome reused = run("ch24", ask + Arguments{"--model", out});
-    CHECK(from_heading(reused.output, "The encoder") ==
-          from_heading(trained.output, "The encoder"));
-    CHECK_THAT(reused.output, ContainsSubstring("A <mask> is sleeping"));
-    CHECK_THAT(reused.output, ContainsSubstring("\n  A dog"));
+    CHECK_THAT(trained.output, ContainsSubstring("334 blanks"));
+    CHECK_THAT(trained.output, ContainsSubstring("\n  Two dogs are sleeping.\n"));
 
-    write_file(folder / "decoder/tokenizer.json",
-               read_file(folder / "decoder/tokenizer.json") + " ");
-    CHECK_THAT(run("ch24", {"--model", out}).errors, ContainsSubstring("the same words"));
+    const std::string encoder = (folder / "encoder").string();
+    const std::string decoder = (folder / "decoder").string();
+    CHECK(run("clearhead", {"fill", "--model", encoder, "A [MASK] is running."})
+              .output.starts_with("cat\t"));
+    CHECK(run("clearhead", {"generate", "--model", decoder, "--temperature", "0", "Two dogs"})
+              .output == " are sleeping.\n");
 }
 
 TEST_CASE("the program works the example, and names what it refuses", "[ch24]") {
     CHECK_THAT(run("ch24", {"--by-hand"}).output, ContainsSubstring("0.1015  eating"));
+    const ScratchFolder overlong;
+    std::string line;
+    for (Size i = 0; i < max_length; ++i) {
+        line += "dog ";
+    }
+    write_corpus(overlong, line + "\n");
     const std::vector<std::pair<Arguments, std::string>> refusals = {
         {{"--temperature", "-1"}, "temperature"},
         {{"--temperature", "nan"}, "temperature"},
         {{"--top-k", "-1"}, "--top-k"},
         {{"--top-k", "2.5"}, "--top-k"},
-        {{"--model", source_path("data").string()}, "no model in"},
-        {{"--data", source_path("data/captions").string(), "--fill", "no blank"}, "needs a blank"}};
+        {{"--data", overlong.path().string()}, "no line of 1 to 63 tokens"}};
     for (const auto& [arguments, cause] : refusals) {
         const Outcome outcome = run("ch24", arguments);
         CHECK(outcome.status != 0);
