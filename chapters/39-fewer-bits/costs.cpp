@@ -107,7 +107,7 @@ void show_translator() {
         }
     }
     print_heading("The translator");
-    fmt::print("\nKL divergence per token, where one scale serves so many\n");
+    fmt::print("\nKL divergence per token, by the number of weights that share a scale\n");
     print_table(table);
 }
 

@@ -35,6 +35,9 @@ Recipe recipe_for(const Contestant& contestant, const example::Experiment& exper
     recipe.training.balance = contestant.balance;
     recipe.training.threads = experiment.threads;
     recipe.training.micro_batch_tokens = 0;
+    recipe.training.optimiser = OptimiserKind::adam;  // Muon's time would grow with the experts
+    recipe.training.learning_rate = 4e-3;
+    recipe.training.adam.weight_decay = 0.1;
     recipe.training.warmup = 50;
     recipe.keep = Keep::last;
     return recipe;

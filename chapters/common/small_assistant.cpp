@@ -52,6 +52,9 @@ TextModel small_language_model(const Experiment& experiment) {
                                       {"d_ff", "128"},
                                       {"vocabulary", "600"},
                                       {"max_length", "64"},
+                                      {"optimiser", "adam"},
+                                      {"learning_rate", "4e-3"},
+                                      {"weight_decay", "0.1"},
                                       {"steps", "1000"}}) {
         set_setting(recipe, name, value);
     }

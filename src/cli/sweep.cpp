@@ -41,8 +41,9 @@ DataChoice choose_data(const SweepOptions& options, const SweepFile& file) {
 }
 
 Sweep choose_sweep(const SweepOptions& options) {
+    const Edition edition = edition_of_sweep(options.out);
     SweepFile file =
-        read_sweep_file(options.file, options.data.train.text.empty() ? "tiny" : "text");
+        read_sweep_file(options.file, options.data.train.text.empty() ? "tiny" : "text", edition);
     for (SweepRun& run : file.runs) {
         for (const auto& [name, value] : options.settings) {
             require(name != "seed" || run.name == run.group,
@@ -55,7 +56,7 @@ Sweep choose_sweep(const SweepOptions& options) {
     }
     DataChoice data = choose_data(options, file);
     data.format = options.data.format;
-    data.edition = edition_of_sweep(options.out);
+    data.edition = edition;
     for (const SweepRun& run : file.runs) {
         data.require_fit(run.recipe);
     }

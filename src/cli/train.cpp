@@ -52,6 +52,10 @@ std::set<std::string> apply_choices(const TrainOptions& options, Recipe& recipe)
 
 using Origin = std::optional<ModelFolder>;
 
+Edition edition_for(const std::optional<StoredRun>& stored) {
+    return stored ? detail::edition_of(stored->identity) : Edition::current;
+}
+
 Size rank_of(const ModelFolder& origin) {
     return origin.adaptation ? origin.adaptation->rank : 0;
 }
@@ -80,7 +84,8 @@ Recipe starting_recipe(const TrainOptions& options, const Origin& origin,
         return stored->recipe;
     }
     Recipe recipe =
-        preset(options.preset.empty() ? default_preset(options, origin) : options.preset);
+        preset(options.preset.empty() ? default_preset(options, origin) : options.preset,
+               edition_for(stored));
     if (stored) {
         recipe.freeze = stored->recipe.freeze;
         recipe.lora = stored->recipe.lora;
@@ -131,7 +136,7 @@ void complete(const TrainOptions& options, const Origin& origin, TrainingRun& ru
     }
     DataChoice data = options.data;
     data.require_fit(run.recipe);
-    data.edition = stored ? detail::edition_of(stored->identity) : Edition::current;
+    data.edition = edition_for(stored);
     Documents text = data.read_for_training(run.hooks.team->rank() != 0);
     run.train = std::move(text.train);
     run.valid = std::move(text.valid);

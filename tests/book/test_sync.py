@@ -56,6 +56,19 @@ class SyncTest(unittest.TestCase):
         self.assertEqual(result.returncode, 0, result.stderr)
         return self.page.read_text(encoding="utf-8").split("```cpp\n")[1].removesuffix("```\n")
 
+    def test_a_mention_of_a_chapter_becomes_a_link(self) -> None:
+        for name in ("03-a", "12-b"):
+            self.put(f"chapters/{name}/README.md", "")
+        left = "# Chapter 3\n\n`chapter 3`, [chapter 3](notation.md), chapter 3 of Pi, chapter 9\n"
+        self.put("chapters/notation.md", f"{left}Chapter 3, 12 times. See chapters 3 and\n12.\n")
+        self.assert_check_fails("without a link")
+        self.sync(str(self.page))
+        self.assertEqual(
+            self.page.read_text(encoding="utf-8"),
+            f"{left}[Chapter 3](03-a/README.md), 12 times. See chapters [3](03-a/README.md) and\n"
+            "[12](12-b/README.md).\n",
+        )
+
     def assert_check_fails(self, message: str) -> None:
         before = self.page.read_text(encoding="utf-8")
         result = self.sync("--check")

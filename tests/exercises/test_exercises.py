@@ -15,6 +15,7 @@ from functions import reference_definition, replaced, with_fault
 
 CHAPTERS = {number: exercises for number, (_, exercises) in chapter_exercises().items()}
 CHOSEN = list(map(int, os.environ.get("EXERCISES", "").split())) or list(CHAPTERS)
+NOT_IN_THE_WORKED_EXAMPLE = {"silu_backward", "times_backward", "attend_in_tiles", "answer_logits", "masked_loss"}
 
 
 def solved(chapter: int) -> str:
@@ -32,8 +33,8 @@ class Blanks(unittest.TestCase):
             committed, blank_files(), "run: python3 src/tools/coursework/main.py blanks"
         )
 
-    def test_each_chapter_of_parts_1_to_3_sets_its_exercise(self) -> None:
-        self.assertEqual(list(CHAPTERS), list(range(1, 19)))
+    def test_each_chapter_sets_its_exercise(self) -> None:
+        self.assertEqual(list(CHAPTERS), [*range(1, 19), 21, 24, 28, 29, 32, 33, *range(35, 41)])
         for chapter in CHAPTERS:
             [page] = ROOT.glob(f"chapters/{chapter:02}-*/README.md")
             self.assertIn(f"**Write it yourself.** `./run exercise {chapter}`", page.read_text())
@@ -73,8 +74,8 @@ class Rounds(WithScratch):
         saved_on_windows = "\ufeff" + text.replace("\n", "\r\n")
         status, output = self.round(chapter, saved_on_windows)
         self.assertEqual(status, 0, output)
-        for function in functions:
-            self.assertIn(f"Mine: {function.name}\n", output.partition("on your code")[2])
+        for name in {function.name for function in functions} - NOT_IN_THE_WORKED_EXAMPLE:
+            self.assertIn(f"Mine: {name}\n", output.partition("on your code")[2])
         self.assertEqual(
             (self.scratch / file_name(chapter)).read_bytes(), saved_on_windows.encode()
         )
@@ -85,7 +86,19 @@ class Rounds(WithScratch):
         self.assertEqual(status, 1)
         self.assertRegex(output, rf"(?s){self.scratch}/03-attention.cpp:\d+.*mend the first error")
         for name in ("19", "0", "..", "three"):
-            self.assertIn("chapters 1 to 18", run(ROOT, "exercise", name)[1])
+            self.assertIn(f"no exercise '{name}'", run(ROOT, "exercise", name)[1])
+
+    def test_without_a_number_it_shows_what_is_done_and_what_is_next(self) -> None:
+        def progress() -> str:
+            return self.succeed(
+                ROOT, "exercise", CLEARHEAD_EXERCISES=str(self.scratch), CLEARHEAD_CMAKE_ARGS=""
+            )
+
+        self.assertIn("Next: ./run exercise 1\n", progress())
+        self.put(file_name(3), solved(3))
+        self.assertRegex(progress(), r"(?s)03-attention +done\n.*Next: ./run exercise 4\n")
+        self.put(file_name(3), with_fault(solved(3), CHAPTERS[3][0].mistakes[0]))
+        self.assertRegex(progress(), r"(?s)03-attention +started\n.*Next: ./run exercise 3\n")
 
 
 class Programs(WithScratch):

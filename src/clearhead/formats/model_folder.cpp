@@ -48,6 +48,9 @@ ModelFolder read_whole(const Path& folder, FolderKind kind, Edition edition, Siz
             return is_taken(folder / tokenizer_file) ? read_tokenizer(folder, published, edition)
                                                      : nullptr;
         });
+    if (bits > 0) {  // memory is short, and the weights can reuse what parsing its JSON needed
+        tokenizer.wait();
+    }
     TextModel model =
         published ? TextModel{import_network(folder, bits)} : detail::read_own_model(folder);
     if (published) {

@@ -43,7 +43,7 @@ std::vector<std::string> preset_names() {
     return names;
 }
 
-Recipe preset(const std::string& name) {
+Recipe preset(const std::string& name, Edition edition) {
     const Path folder = data_folder() / "presets";
     const std::vector<std::string> names = preset_names();
     require(std::ranges::find(names, name) != names.end(),
@@ -51,6 +51,15 @@ Recipe preset(const std::string& name) {
             fmt::join(names, ", "));
     Recipe recipe;
     apply_recipe_file(recipe, folder / (name + ".toml"));
+    if (edition == Edition::first && name == "text") {
+        for (const auto& [setting, value] : {std::pair{"steps", "2600"},
+                                             {"optimiser", "adam"},
+                                             {"muon_rounds", "5"},
+                                             {"learning_rate", "4e-3"},
+                                             {"weight_decay", "0.1"}}) {
+            set_setting(recipe, setting, value);
+        }
+    }
     return recipe;
 }
 

@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "clearhead/formats/edition.hpp"
 #include "clearhead/platform/files.hpp"
 #include "clearhead/runs/recipe.hpp"
 
@@ -21,7 +22,7 @@ std::string recipe_toml(Recipe recipe);
 /// The names of the presets, in alphabetical order.
 std::vector<std::string> preset_names();
 
-/// The preset with this name.
-Recipe preset(const std::string& name);
+/// The preset with this name, as it was for a run of that edition.
+Recipe preset(const std::string& name, Edition edition = Edition::current);
 
 }  // namespace clearhead

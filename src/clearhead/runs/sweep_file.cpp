@@ -103,12 +103,12 @@ void read_run_key(Draft& draft, std::string key, const toml::node& value) {
 
 /// The preset comes first, wherever it is named.
 Recipe starting_recipe(const toml::table& shared, const toml::table& own, const Path& file,
-                       const std::string& usual) {
-    Recipe recipe = preset(shared.contains("text") ? "text" : usual);
+                       const std::string& usual, Edition edition) {
+    Recipe recipe = preset(shared.contains("text") ? "text" : usual, edition);
     for (const toml::table* table : {&shared, &own}) {
         for_each_entry(*table, file, [&](const std::string& key, const toml::node& value) {
             if (key == "preset") {
-                recipe = preset(as_text(value));
+                recipe = preset(as_text(value), edition);
             }
         });
     }
@@ -116,8 +116,8 @@ Recipe starting_recipe(const toml::table& shared, const toml::table& own, const 
 }
 
 Draft read_run(SweepFile& sweep, const toml::table& shared, const toml::table& own,
-               const Path& file, const std::string& usual_preset) {
-    Draft draft{.recipe = starting_recipe(shared, own, file, usual_preset)};
+               const Path& file, const std::string& usual_preset, Edition edition) {
+    Draft draft{.recipe = starting_recipe(shared, own, file, usual_preset, edition)};
     for_each_entry(shared, file, [&](const std::string& key, const toml::node& value) {
         if (key != "run" && !read_data_key(sweep, key, value, file)) {
             read_run_key(draft, key, value);
@@ -141,7 +141,7 @@ Draft read_run(SweepFile& sweep, const toml::table& shared, const toml::table& o
 
 }  // namespace
 
-SweepFile read_sweep_file(const Path& file, const std::string& usual_preset) {
+SweepFile read_sweep_file(const Path& file, const std::string& usual_preset, Edition edition) {
     const toml::table shared = detail::read_toml(file);
     const auto* tables = shared["run"].as_array();
     require(tables != nullptr && tables->is_array_of_tables(),
@@ -149,7 +149,7 @@ SweepFile read_sweep_file(const Path& file, const std::string& usual_preset) {
     SweepFile sweep;
     for (const toml::node& table : *tables) {
         auto [name, recipe, seeds, keys] =
-            read_run(sweep, shared, *table.as_table(), file, usual_preset);
+            read_run(sweep, shared, *table.as_table(), file, usual_preset, edition);
         const auto fit_except = keys.contains("preset") ? std::nullopt : std::optional(keys);
         if (seeds.empty()) {
             sweep.runs.push_back({name, recipe, name, fit_except});

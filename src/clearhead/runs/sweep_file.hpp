@@ -33,6 +33,7 @@ struct SweepFile {
 /// Reads shared settings, and then a `[[run]]` table for each run. A run's settings are those of
 /// its `preset` (`usual_preset` unless named), then the shared ones, and then its own. `seeds = [1,
 /// 2, 3]` makes one run for each seed.
-SweepFile read_sweep_file(const Path& file, const std::string& usual_preset = "tiny");
+SweepFile read_sweep_file(const Path& file, const std::string& usual_preset = "tiny",
+                          Edition edition = Edition::current);
 
 }  // namespace clearhead

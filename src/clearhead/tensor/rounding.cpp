@@ -40,7 +40,8 @@ RoundedBlock round_between(const WeightBlock& w, float lowest, float highest, Si
     const float zero = std::min(std::nearbyint(-lowest / scale / fineness), 255.0F) * fineness;
     RoundedBlock block{scale, zero};
     for (Size i = 0; i < block_size; ++i) {
-        block.q[i] = std::clamp(static_cast<int>(w[i] / scale + zero + 0.5F), 0, top);  // NOLINT
+        const float level = w[i] / scale + zero + 0.5F;  // with the half, cutting off rounds it
+        block.q[i] = std::clamp(static_cast<int>(level), 0, top);
     }
     return block;
 }

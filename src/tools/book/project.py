@@ -6,7 +6,8 @@ import tempfile
 from dataclasses import dataclass
 from pathlib import Path
 
-INTERLUDES = {"10": "whole-model.md", "14": "first-program.md"}  # by the chapter before
+# The pages between chapters, by the number of the chapter before.
+INTERLUDES = {"10": "whole-model.md", "14": "first-program.md", "30": "whole-llama.md"}
 
 
 class BookError(Exception):

@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import project as files
+from chapter_links import with_chapter_links
 from directives import COMMENT, closing_directive, contents, parse_directive
-from markdown_blocks import Fence, Prose, prose_of, split_blocks
+from markdown_blocks import Prose, prose_of, split_blocks
 from model_map import chapter_map, family_figure, model_figure
 from outputs import nearly_equal
 from page_rules import broken_rules
@@ -18,9 +19,12 @@ STALE = "is stale; ./run pages refreshes it"
 def sync_blocks(project: Project, page: Path, write: bool) -> Iterator[str]:
     blocks = split_blocks(read(page))
     for before, block in zip([None, *blocks], blocks, strict=False):
-        if not isinstance(block, Fence):
-            continue
         where = f"{project.name(page)}:{block.line}"
+        if isinstance(block, Prose):
+            plain, block.text = block.text, with_chapter_links(project, page, block.text)
+            if block.text != plain and not write:
+                yield f"{where}: a chapter is named here without a link; ./run pages adds it"
+            continue
         try:
             directive = closing_directive(before.text) if isinstance(before, Prose) else None
             if directive is None:

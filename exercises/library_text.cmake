@@ -1,0 +1,46 @@
+# Reading the table of exercises, and cutting functions out of a copy of the library's text.
+set(table ${CMAKE_CURRENT_LIST_DIR}/blank/table.tsv)
+set(project ${CMAKE_CURRENT_LIST_DIR}/..)
+
+# Sets `sources` to the library's files for a chapter, and `heads` to how its definitions start.
+function(read_table chapter)
+    file(STRINGS ${table} rows REGEX "^${chapter}\t")
+    string(REGEX MATCHALL "src/[^\t]+" sources "${rows}")
+    list(REMOVE_DUPLICATES sources)
+    list(TRANSFORM rows REPLACE ".*\t" "")
+    set(sources ${sources} PARENT_SCOPE)
+    set(heads ${rows} PARENT_SCOPE)
+endfunction()
+
+# append_sources(VARIABLE FILES...)
+function(append_sources variable)
+    set(all "${${variable}}")
+    foreach(source IN LISTS ARGN)
+        file(READ ${project}/${source} part)
+        string(APPEND all "${part}")
+    endforeach()
+    set(${variable} "${all}" PARENT_SCOPE)
+endfunction()
+
+# Takes one definition out of the text in `variable`, and sets `body` to its part in braces.
+function(take_out variable head)
+    # clang-format starts a definition in the first column, and ends it with a brace there.
+    string(FIND "${${variable}}" "\n${head}(" start)
+    if(start EQUAL -1)
+        message(FATAL_ERROR "no line of the library starts with '${head}('; has it been changed?")
+    endif()
+    string(SUBSTRING "${${variable}}" 0 ${start} before)
+    string(SUBSTRING "${${variable}}" ${start} -1 rest)
+    string(FIND "${rest}" "{" open)
+    string(FIND "${rest}" "\n}\n" close)
+    math(EXPR end "${close} + 2")
+    math(EXPR length "${end} - ${open}")
+    string(SUBSTRING "${rest}" 0 ${open} signature)
+    string(SUBSTRING "${rest}" ${open} ${length} body)
+    string(SUBSTRING "${rest}" ${end} -1 after)
+    if(NOT head MATCHES "::[^ ]*$")  # a member is declared by its class, and the rest must be here
+        string(APPEND before "${signature};")
+    endif()
+    set(${variable} "${before}${after}" PARENT_SCOPE)
+    set(body "${body}" PARENT_SCOPE)
+endfunction()
