@@ -192,9 +192,10 @@ std::shared_ptr<const Tokenizer> import_tokenizer(const Path& folder, Edition ed
         is_taken(file),
         "{} has no tokenizer.json, which transformers writes with a tokeniser's save_pretrained()",
         folder.string());
-    const TokenizerFiles files(folder);
+    TokenizerFiles files(folder);
     try {
-        return std::make_shared<Published>(files.combined(edition), TheirConfig(files.config));
+        files.combine(edition);
+        return std::make_shared<Published>(files.file, TheirConfig(files.config));
     } catch (const json::exception& error) {
         fail("{} is damaged: {}", file.string(), error.what());
     } catch (const Error& error) {

@@ -196,9 +196,10 @@ TokenizerFiles::TokenizerFiles(const Path& folder)
       added(read_their_json(folder / "added_tokens.json")),
       config(their_config(folder)) {}
 
-json TokenizerFiles::combined(Edition edition) const {
+void TokenizerFiles::combine(Edition edition) {
     if (edition == Edition::first) {
-        return in_first_edition(file, TheirConfig(settings));
+        file = in_first_edition(std::move(file), TheirConfig(settings));
+        return;
     }
     json all_settings = settings;
     if (!settings.contains("added_tokens_decoder")) {  // which took the older files' place
@@ -220,24 +221,22 @@ json TokenizerFiles::combined(Edition edition) const {
         return json::array({named.at(key), tokens.id_of(named.at(key))});
     };
 
-    json result = file;
-    result["added_tokens"] = tokens.list();
+    file["added_tokens"] = tokens.list();
     if (kind == "BPE") {  // GPT-2's class would drop steps that the model was trained with
         asked.expect("add_prefix_space", false);
     } else if (their_class == "Bert") {
         steps_of(file, "normalizer", {"BertNormalizer"});
-        use_bert_normaliser(result, asked, TheirConfig(json::object()));
-        result["model"]["unk_token"] = named.at("unk_token");
-        result["post_processor"] = {
+        use_bert_normaliser(file, asked, TheirConfig(json::object()));
+        file["model"]["unk_token"] = named.at("unk_token");
+        file["post_processor"] = {
             {"type", "BertProcessing"}, {"cls", token("cls_token")}, {"sep", token("sep_token")}};
     } else if (their_class == "T5") {
         TheirConfig(file.at("model")).expect("unk_id", 2);
-        use_t5_words(result);
-        json& frame = result["post_processor"] = json::parse(R"({"type": "TemplateProcessing",
+        use_t5_words(file);
+        json& frame = file["post_processor"] = json::parse(R"({"type": "TemplateProcessing",
             "single": [{"Sequence": {}}, {"SpecialToken": {"id": "end"}}]})");
         frame["special_tokens"]["end"]["ids"] = json::array({token("eos_token").at(1)});
     }
-    return result;
 }
 
 }  // namespace clearhead::detail

@@ -13,8 +13,8 @@ namespace clearhead::detail {
 struct TokenizerFiles {
     explicit TokenizerFiles(const Path& folder);
 
-    /// tokenizer.json, with whatever the other files add to it or overrule.
-    nlohmann::json combined(Edition edition) const;
+    /// Puts into `file` whatever the other files add to it or overrule.
+    void combine(Edition edition);
 
     nlohmann::json file;      ///< tokenizer.json
     nlohmann::json settings;  ///< tokenizer_config.json
