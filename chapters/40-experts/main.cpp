@@ -30,6 +30,7 @@ struct Contestant {
 /// Two experts of half the width do the dense network's arithmetic.
 Recipe recipe_for(const Contestant& contestant, const example::Experiment& experiment) {
     Recipe recipe = preset("text");
+    recipe.model.max_length = 128;
     recipe.model.layer.experts = contestant.experts;
     recipe.model.layer.d_ff /= contestant.experts > 0 ? 2 : 1;
     recipe.training.balance = contestant.balance;
@@ -38,6 +39,7 @@ Recipe recipe_for(const Contestant& contestant, const example::Experiment& exper
     recipe.training.optimiser = OptimiserKind::adam;  // Muon's time would grow with the experts
     recipe.training.learning_rate = 4e-3;
     recipe.training.adam.weight_decay = 0.1;
+    recipe.training.smoothing = 0;
     recipe.training.warmup = 50;
     recipe.keep = Keep::last;
     return recipe;

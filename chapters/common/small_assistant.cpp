@@ -55,6 +55,7 @@ TextModel small_language_model(const Experiment& experiment) {
                                       {"optimiser", "adam"},
                                       {"learning_rate", "4e-3"},
                                       {"weight_decay", "0.1"},
+                                      {"smoothing", "0"},
                                       {"steps", "1000"}}) {
         set_setting(recipe, name, value);
     }

@@ -101,9 +101,7 @@ Recipe starting_recipe(const TrainOptions& options, const Origin& origin,
         // One window of its whole context would be larger than a batch, and take gigabytes.
         Size& window = recipe.model.max_length;
         const std::string& kind = options.lesson.kind;
-        window = std::min<Size>(window, kind.empty()         ? preset("text").model.max_length
-                                        : kind == "labelled" ? 256
-                                                             : 512);
+        window = std::min<Size>(window, kind.empty() ? 128 : kind == "labelled" ? 256 : 512);
     }
     return recipe;
 }

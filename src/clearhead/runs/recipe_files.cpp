@@ -53,6 +53,8 @@ Recipe preset(const std::string& name, Edition edition) {
     apply_recipe_file(recipe, folder / (name + ".toml"));
     if (edition == Edition::first && name == "text") {
         for (const auto& [setting, value] : {std::pair{"steps", "2600"},
+                                             {"max_length", "128"},
+                                             {"smoothing", "0"},
                                              {"optimiser", "adam"},
                                              {"muon_rounds", "5"},
                                              {"learning_rate", "4e-3"},
