@@ -40,10 +40,10 @@ build_for_browser() {
 }
 
 run_docs() {
-    local option panels=true packages=("${apt_site_packages[@]}") pdf=false check=false
+    local option panels=true packages=("${apt_site_packages[@]}") pdf=false check=false site=(site)
     for option in "$@"; do
         case $option in
-            --pdf) pdf=true ;;
+            --pdf) pdf=true site=(site --pdf) ;;
             --check) check=true ;;
             --no-panels) panels=false ;;
             *) fail "docs takes --pdf, --check and --no-panels, but not '$option'" ;;
@@ -53,12 +53,12 @@ run_docs() {
     set_up_site "${packages[@]}"
 
     if [[ $panels == false ]]; then
-        book site
+        book "${site[@]}"
     elif set_up_emscripten; then
         build_for_browser >&2 || fail "the build for the browser failed; --no-panels leaves it out"
-        book site --programs "$build/web/bin"
+        book "${site[@]}" --programs "$build/web/bin"
     else
-        book site
+        book "${site[@]}"
         say "The pages have no live panels, because Emscripten could not be installed. It needs"
         say "micromamba, mamba or conda; see docs/web.md."
     fi

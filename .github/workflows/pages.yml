@@ -24,7 +24,7 @@ jobs:
       - uses: mamba-org/setup-micromamba@v3
         with:
           init-shell: none
-      - run: ./run docs
+      - run: ./run docs --pdf
       - name: Require the live panels
         run: test -d build/docs/html/live
       - uses: actions/upload-pages-artifact@v4

@@ -10,6 +10,7 @@
 #include "clearhead/decode/scoring.hpp"
 #include "clearhead/platform/files.hpp"
 #include "clearhead/report/plot.hpp"
+#include "clearhead/tensor/error.hpp"
 
 namespace clearhead::ch29 {
 namespace {
@@ -33,8 +34,11 @@ std::string amount(Size share) {
 }  // namespace
 
 std::vector<std::string> book_pages() {
+    const Path chapters = data_folder() / "../chapters";
+    require(std::filesystem::exists(chapters),
+            "this reads the book's own pages, so it needs a laptop with a copy of the project");
     std::set<std::string> pages;
-    for (const auto& entry : std::filesystem::directory_iterator(data_folder() / "../chapters")) {
+    for (const auto& entry : std::filesystem::directory_iterator(chapters)) {
         if (std::filesystem::exists(entry.path() / "README.md")) {
             pages.insert((entry.path() / "README.md").string());
         }

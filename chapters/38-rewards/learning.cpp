@@ -6,7 +6,6 @@
 #include "clearhead/decode/sampling.hpp"
 #include "clearhead/ops/reward_loss.hpp"
 #include "clearhead/train/answers.hpp"
-#include "clearhead/train/progress.hpp"
 
 namespace clearhead::ch38 {
 namespace {
@@ -38,7 +37,28 @@ std::vector<Ids> answers_to(const DecoderOnly& model, const std::vector<Ids>& pr
                   seed);
 }
 
-DecoderOnly pretrained(double working_share, const TrainingConfig& config) {
+TrainingConfig reading_config(Size steps, Size seed, Size threads) {
+    return {.steps = steps,
+            .micro_batch_tokens = 0,
+            .learning_rate = 3e-3,
+            .warmup = 100,
+            .adam = {.weight_decay = 0.01},
+            .dropout = 0,
+            .smoothing = 0,
+            .seed = seed,
+            .threads = threads};
+}
+
+TrainingConfig rewarded_config(Size steps, Size seed, Size threads) {
+    TrainingConfig config = reading_config(steps, seed, threads);
+    config.learning_rate = 1e-4;
+    config.warmup = 0;
+    config.schedule = Decay::constant;
+    return config;
+}
+
+DecoderOnly pretrained(double working_share, const TrainingConfig& config,
+                       const std::function<void(const TrainingState&)>& after_step) {
     DecoderOnly model({.vocabulary = vocabulary,
                        .layers = 2,
                        .layer = {.d_model = 64, .heads = 4, .d_ff = 128, .norm = Norm::pre},
@@ -47,7 +67,6 @@ DecoderOnly pretrained(double working_share, const TrainingConfig& config) {
                       config.seed);
     Random random(mix(config.seed, "solutions"));
     TrainingState state(model, config);
-    ProgressLine line;
     while (!state.finished()) {
         Transcripts solutions;
         while (solutions.size() < 64) {
@@ -59,10 +78,7 @@ DecoderOnly pretrained(double working_share, const TrainingConfig& config) {
             return masked_loss(model, solutions, share);
         };
         step_on(model, solutions, loss, config, state);
-        const RecentMetrics lately = recent(state.metrics, 20);
-        line.update(
-            {state.step(), state.total_steps, 0, lately.loss, lately.tokens_per_second,
-             lately.seconds_per_step * static_cast<double>(state.total_steps - state.step())});
+        after_step(state);
     }
     return model;
 }

@@ -17,8 +17,12 @@ std::vector<Ids> grouped_problems(Size count, Random& random, bool unseen = fals
 std::vector<Ids> answers_to(const DecoderOnly& model, const std::vector<Ids>& problems,
                             double temperature, std::uint64_t seed);
 
+TrainingConfig reading_config(Size steps, Size seed, Size threads);   ///< For the first stage.
+TrainingConfig rewarded_config(Size steps, Size seed, Size threads);  ///< For the second.
+
 /// A small decoder that has read made solutions, of which this share show their working.
-DecoderOnly pretrained(double working_share, const TrainingConfig& config);
+DecoderOnly pretrained(double working_share, const TrainingConfig& config,
+                       const std::function<void(const TrainingState&)>& after_step);
 
 /// GRPO. `after_step` is given the number of steps so far.
 void learn_from_rewards(const DecoderOnly& model, const Reward& reward,

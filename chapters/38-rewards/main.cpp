@@ -6,6 +6,7 @@
 #include "clearhead/report/plot.hpp"
 #include "clearhead/report/print.hpp"
 #include "clearhead/report/terminal.hpp"
+#include "clearhead/train/progress.hpp"
 #include "common/experiment.hpp"
 #include "common/numbers.hpp"
 #include "common/tables.hpp"
@@ -63,6 +64,17 @@ Labels row_of(const std::string& name, const std::string& when, const Marks& mar
     return cells;
 }
 
+DecoderOnly after_reading(const Trial& trial, Size steps, Size threads) {
+    ProgressLine line;
+    const auto show_progress = [&](const TrainingState& now) {
+        const RecentMetrics lately = recent(now.metrics, 20);
+        line.update({now.step(), steps, 0, lately.loss, lately.tokens_per_second,
+                     lately.seconds_per_step * static_cast<double>(steps - now.step())});
+    };
+    return pretrained(trial.working_share, reading_config(steps, trial.seed, threads),
+                      show_progress);
+}
+
 void run_trials(const std::string& title, const std::vector<Trial>& trials, const Lengths& lengths,
                 const example::Experiment& experiment) {
     example::Table table{{"run", "rewards", "sampled", "greedy", "best of 8", "working", "blank"}};
@@ -73,22 +85,11 @@ void run_trials(const std::string& title, const std::vector<Trial>& trials, cons
     for (const Trial& trial : trials) {
         const auto start = std::chrono::steady_clock::now();
         tell("{}: reading solutions", trial.name);
-        TrainingConfig config{.steps = lengths.reading,
-                              .micro_batch_tokens = 0,
-                              .learning_rate = 3e-3,
-                              .warmup = 100,
-                              .adam = {.weight_decay = 0.01},
-                              .dropout = 0,
-                              .smoothing = 0,
-                              .seed = trial.seed,
-                              .threads = experiment.threads};
-        const DecoderOnly model = pretrained(trial.working_share, config);
+        const DecoderOnly model = after_reading(trial, lengths.reading, experiment.threads);
         const Marks before = marks_of(model, 500);
 
-        config.steps = lengths.rewarded;
-        config.learning_rate = 1e-4;
-        config.warmup = 0;
-        config.schedule = Decay::constant;
+        const TrainingConfig config =
+            rewarded_config(lengths.rewarded, trial.seed, experiment.threads);
         Series& curve = plot.series.emplace_back(Series{trial.name, {0}, {100 * before.sampled}});
         learn_from_rewards(model, trial.reward, config, [&](Size step) {
             if (step % std::max<Size>(lengths.rewarded / 10, 1) == 0) {

@@ -33,11 +33,12 @@ Trial in_own_process(const std::function<Trial()>& trial) {
     if (child == 0) {
         report_and_exit(trial, ends[1]);
     }
+    require(child > 0,
+            "cannot start a process for a trial, as a page never can; this needs a laptop");
     close(ends[1]);
     Trial result;
     const ssize_t received = read(ends[0], &result, sizeof result);
     close(ends[0]);
-    require(child > 0, "cannot start a process for a trial");
     waitpid(child, nullptr, 0);
     require(received == static_cast<ssize_t>(sizeof result), "a trial ended without a result");
     return result;

@@ -37,11 +37,26 @@ function measureFormulas() {
   refold();
 }
 
+/** KaTeX may break a line after any plus sign. This joins the parts that lie within one bracket. */
+function keepBracketsWhole(formula) {
+  const count = (part, brackets) => part.textContent.match(brackets)?.length ?? 0;
+  let open = null;
+  for (const part of formula.querySelectorAll(".katex-html > .base")) {
+    if (open) {
+      open.append(...part.childNodes);
+      part.remove();
+    }
+    const whole = open ?? part;
+    open = count(whole, /[([]/g) > count(whole, /[)\]]/g) ? whole : null;
+  }
+}
+
 async function setFormulas() {
   for (const formula of document.querySelectorAll(".maths")) {
     const displayMode = formula.parentElement.classList.contains("equation");
     try {
       formula.innerHTML = katex.renderToString(formula.textContent, { displayMode, strict: false });
+      keepBracketsWhole(formula);
     } catch (error) {
       console.error(error.message); // and the reader sees the TeX
     }
@@ -64,8 +79,13 @@ function enlarge(image) {
 
 function setUpMenu(button, menu) {
   const current = menu.querySelector("[aria-current]");
+  const bringIntoView = () => {
+    const below = current?.getBoundingClientRect().top - menu.getBoundingClientRect().top;
+    if (below < 0 || below > menu.clientHeight / 2) menu.scrollTop += below - 100;
+  };
   const show = (open) => {
     button.ariaExpanded = document.body.classList.toggle("menu-open", open);
+    bringIntoView(); // a hidden menu cannot be scrolled
     if (open) (current ?? menu.querySelector("a")).focus({ preventScroll: true });
   };
   button.onclick = () => show(button.ariaExpanded !== "true");
@@ -76,7 +96,7 @@ function setUpMenu(button, menu) {
       button.focus();
     }
   };
-  if (current?.offsetTop > menu.clientHeight / 2) menu.scrollTop = current.offsetTop - 100;
+  bringIntoView();
 }
 
 document.addEventListener("click", (event) => {

@@ -11,6 +11,7 @@
   const stem = (word) => lunr.stemmer(new lunr.Token(british(word))).toString();
   const stems = (text) => wordsOf(text).map(stem).join(" ");
   const counts = new Map(); // of each word of the book
+  let allWords = null; // the same, in a form that finds misspellings
   let index = null;
 
   async function buildIndex() {
@@ -30,31 +31,39 @@
       builder.add({ id, ...section });
       if (id % 50 === 0) await new Promise((resume) => setTimeout(resume)); // lets the reader type
     }
+    allWords = lunr.TokenSet.fromArray([...counts.keys()].sort());
     return builder.build();
   }
 
-  /** If the book lacks the last word, the reader may not have finished typing it. */
-  function completed(words) {
-    const last = british(words.at(-1));
-    const longer = counts.has(last) ? [] : [...counts].filter(([word]) => word.startsWith(last));
-    return [...words.slice(0, -1), longer.sort((a, b) => b[1] - a[1])[0]?.[0] ?? words.at(-1)];
+  const commonest = (words) => words.sort((a, b) => counts.get(b) - counts.get(a))[0];
+
+  /** The book's word for one of the reader's, who may have misspelt it, or not finished the last. */
+  function corrected(typed, i, all) {
+    const word = british(typed);
+    if (counts.has(word) || counts.has(typed)) return typed;
+    const near = (edits) => (word.length > 3 * edits && word.length < 25 ? allWords.intersect(lunr.TokenSet.fromFuzzyString(word, edits)).toArray() : []);
+    const longer = i === all.length - 1 ? [...counts.keys()].filter((known) => known.startsWith(word)) : [];
+    return commonest(longer) ?? commonest(near(1)) ?? commonest(near(2)) ?? typed;
   }
 
   /**
-   * The best section of each page that holds every word. First comes the page that names them as its
-   * subject, and then those that keep coming back to them.
+   * The best section of each page that holds every word, or else some of them. First comes the section
+   * that names them as its subject, and then the pages that keep coming back to them.
    */
   function ranked(built, words) {
-    const required = { presence: lunr.Query.presence.REQUIRED };
+    const holding = (presence) => built.query((query) => query.term(words.map(stem), { presence }));
+    const all = holding(lunr.Query.presence.REQUIRED);
     const [phrase, subject] = [words.join(" "), words.map(stem).join(" ")];
     const pages = new Map();
-    for (const { ref, score } of built.query((query) => query.term(words.map(stem), required))) {
+    for (const { ref, score } of all.length > 0 ? all : holding(lunr.Query.presence.OPTIONAL)) {
       const section = sections[ref];
       const says = wordsOf(`${section.heading} ${section.text}`).join(" ").includes(phrase);
       const worth = score * section.weight * (says ? 3 : 1);
       const page = pages.get(section.title) ?? { total: 0, best: 0 };
-      page.total += section.subjects.map(stems).includes(subject) ? 1e6 : worth;
-      const merit = says ? 100 * worth : worth;
+      const explains = section.subjects.map(stems).includes(subject);
+      page.total += explains ? 1e6 : worth;
+      const isBest = explains && words.some((word) => stems(section.text).includes(stem(word)));
+      const merit = isBest ? Infinity : worth * (says && !section.isAside ? 100 : 1);
       if (merit > page.best) Object.assign(page, { best: merit, section });
       pages.set(section.title, page);
     }
@@ -87,7 +96,9 @@
       index ??= buildIndex();
       const built = await index;
       if (words.length === 0 || asked !== field.value) return;
-      const whole = completed(words);
+      const spelt = words.map(corrected);
+      const known = spelt.filter((word) => built.invertedIndex[stem(word)]);
+      const whole = known.length > 0 ? known : spelt;
       const found = ranked(built, whole);
       const items = found.slice(0, 15).map((section) => element("li", {},
         element("a", { href: section.address }, [section.title, section.heading].filter(Boolean).join(" › ")),
@@ -100,9 +111,10 @@
   }
 
   field.onfocus = field.oninput = search;
-  form.onsubmit = (event) => {
+  form.onsubmit = async (event) => {
     event.preventDefault();
-    search();
+    await search();
+    results.querySelector("a")?.click();
   };
   form.onkeydown = (event) => {
     const stops = [field, ...results.querySelectorAll("a")];

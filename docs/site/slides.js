@@ -1,4 +1,4 @@
-// Turns the slides with the keys that a presenter's remote control sends.
+// Fits the text to the slides, and turns them with the keys that a presenter's remote control sends.
 "use strict";
 
 document.addEventListener("keydown", (event) => {
@@ -13,3 +13,16 @@ document.addEventListener("keydown", (event) => {
     document.documentElement.requestFullscreen();
   }
 });
+
+/** Shrinks the text of each slide that is too full. */
+function fitSlides() {
+  const isTooFull = (body) => [...body.querySelectorAll(".step")].reduce((sum, step) => sum + step.offsetHeight, 0) > body.clientHeight ||
+    [...body.querySelectorAll(".step :is(pre, .scrolls)")].some((part) => part.scrollWidth > part.clientWidth);
+  let full = [...document.querySelectorAll(".slide .body")];
+  for (let fit = 0.95; fit > 0.6; fit -= 0.05) {
+    full = full.filter(isTooFull);
+    for (const body of full) body.style.setProperty("--fit", fit);
+  }
+}
+
+window.formulasAreSet = window.formulasAreSet.then(fitSlides);

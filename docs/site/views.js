@@ -29,10 +29,11 @@ class Terminal {
     return this.#length < Terminal.limit;
   }
 
-  end(files) {
+  end({ files, written }) {
     this.#flush();
     if (this.screen.querySelector(".error")) this.screen.scrollTop = this.screen.scrollHeight;
-    for (const [name, bytes] of files) {
+    for (const name of written) {
+      const bytes = files.get(name);
       const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));
       this.area.append(element("p", {}, "Written: ", element("a", { href, download: name }, name)));
       if (name.endsWith(".svg")) this.area.append(svgImage(new TextDecoder().decode(bytes), name));
@@ -63,7 +64,7 @@ class Views {
 
   line(line, stream) {
     if (stream === "err") {
-      this.messages.push(line.replace(" (see --help)", "").slice(0, 500));
+      this.messages.push(line.slice(0, 500));
       return true;
     }
     const view = JSON.parse(line);
@@ -79,7 +80,7 @@ class Views {
   }
 
   /** After an error, the last results stay where they were, marked as old. */
-  end(_files, status) {
+  end(_program, status) {
     for (const box of this.#old()) {
       if (status === 0) box.remove();
       else box.classList.add("stale");

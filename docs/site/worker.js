@@ -2,9 +2,10 @@
 // worker from a file, so program.js makes one from this function's text.
 "use strict";
 
-function programWorker() {
+function programWorker(largeFiles) {
   let program = null;
   let reported = "";
+  let before = new Map(); // each file's state when the run began
 
   /** The files in a bundle, which site_panels.py has packed. */
   async function unpack(pieces) {
@@ -35,13 +36,18 @@ function programWorker() {
       .flatMap((path) => (FS.isDir(FS.stat(path).mode) ? filesIn(`${path}/`) : [path]));
   }
 
+  const fileStates = () => new Map(filesIn("/work/").map((path) => [path.slice(6), JSON.stringify(program.FS.stat(path))]));
+
   /** The page keeps a copy of what is written, since stopping a run ends the worker. */
   function reportFiles() {
-    const paths = filesIn("/work/");
-    const state = JSON.stringify(paths.map((path) => [path, program.FS.stat(path)]));
-    if (state !== reported) {
-      reported = state;
-      postMessage({ files: paths.map((path) => [path.slice(6), program.FS.readFile(path)]) });
+    const states = fileStates();
+    if (String([...states]) !== reported) {
+      reported = String([...states]);
+      const names = [...states.keys()];
+      postMessage({
+        files: names.map((name) => [name, program.FS.readFile(`/work/${name}`)]),
+        written: names.filter((name) => states.get(name) !== before.get(name)),
+      });
     }
   }
 
@@ -68,15 +74,25 @@ function programWorker() {
     return status;
   }
 
-  self.onmessage = async ({ data: { bundles, files, words } }) => {
+  function mountModel({ address, names = [], files = [] }) {
+    const { mountDownload, mountBlob } = largeFiles(program.FS);
+    for (const name of names) mountDownload(address, name);
+    for (const [name, blob] of files) mountBlob(name, blob);
+  }
+
+  self.onmessage = async ({ data: { bundles, model, files, words } }) => {
     try {
       if (bundles) await start(bundles);
       write(files);
+      if (model) mountModel(model);
+      const kept = words[1] === "keep" && model ? largeFiles(program.FS).collect() : null;
+      before = fileStates();
       const status = callMain(words);
       reportFiles();
-      postMessage({ status });
+      postMessage({ status, kept: status === 0 && kept?.() });
     } catch (error) {
-      postMessage({ crash: error.message ?? "an exception was not caught" });
+      const cause = error.message ?? "an exception was not caught";
+      postMessage({ crash: error.isPlain ? cause : `the program has crashed: ${cause}` });
     }
   };
 }

@@ -1,10 +1,7 @@
 #include <memory>
 
-#include "clearhead/formats/import/packed_copy.hpp"
 #include "clearhead/formats/model_folder.hpp"
-#include "clearhead/models/fewer_bits.hpp"
 #include "clearhead/platform/replacing.hpp"
-#include "clearhead/tensor/error.hpp"
 #include "cli/commands.hpp"
 
 namespace clearhead::cli {
@@ -18,19 +15,7 @@ struct CompactOptions {
 
 void run_compact(const CompactOptions& options) {
     require_new_folder(options.out);
-    const ModelFolder folder = open_in_bits(options.model, options.bits, 0);
-    if (!folder.published) {
-        save_text_model(merged(folder), options.out,
-                        options.bits > 0 ? Precision::single : Precision::half);
-        return;
-    }
-    require(options.bits > 0, "{} is a published model or rests on one; give --bits 8 or --bits 4",
-            options.model);
-    const TextModel model = merged(folder);
-    round_weights(model.model().parameters(), options.bits);  // any that an adapter has replaced
-    replace_files(options.out, [&](const Path& draft) {
-        detail::write_packed_copy(model, options.bits, folder.base, draft);
-    });
+    save_compact(open_in_bits(options.model, options.bits, 0), options.bits, options.out);
 }
 
 }  // namespace

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 clearhead_program(live ${sources} ../cli/notes.cpp)
-target_link_libraries(live PRIVATE ch05_parts ch14_parts ch17_parts ch31_parts)
+target_link_libraries(live PRIVATE ch05_parts ch14_parts ch17_parts ch31_parts ch38_parts)
 
 if(NOT EMSCRIPTEN)  # never built here, but clang-tidy learns of them in this way
     file(GLOB sources CONFIGURE_DEPENDS browser/*.cpp)

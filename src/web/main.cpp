@@ -12,6 +12,10 @@ int main(int argc, char** argv) {
     web::add_translate(app);
     web::add_writing(app);
     web::add_knock_out(app);
+    web::add_keep(app);
+    web::add_predictions(app);
+    web::add_chat(app);
+    web::add_rewards(app);
     return run_program(app, argc, argv,
                        [&] { require(app.has_chosen(), "name a panel (see --help)"); });
 }

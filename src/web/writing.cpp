@@ -41,12 +41,12 @@ Recipe small_recipe(Size bytes, Size steps) {
     return fitted_to_text(recipe, bytes, {"steps"});
 }
 
-void show_sample(const TextModel& model, const WritingOptions& options) {
-    show_text("Model-written text",
-              options.prompt + generate(model, options.prompt, options.how).text);
+std::string sample_of(const TextModel& model, const WritingOptions& options) {
+    return options.prompt + generate(model, options.prompt, options.how).text;
 }
 
 void learn_from_text(const WritingOptions& options) {
+    require_valid(options.how.sampling);  // before the last model is replaced
     const std::string whole = read_text(options.text);
     require(whole.size() >= 1000 && whole.size() <= 1'000'000,
             "the text must have from 1,000 to 1,000,000 bytes, and this has {}", whole.size());
@@ -65,7 +65,7 @@ void learn_from_text(const WritingOptions& options) {
             save_text_model(model, options.model);  // so that a run that is stopped can still write
             show_text("Training", fmt::format("step {} of {}, with {} parameters", now.step(),
                                               now.total_steps, model.model().parameters().count()));
-            show_sample(model, options);
+            show_text("Model-written text", sample_of(model, options));
             show_loss(now.metrics);
         }
         return false;
@@ -77,7 +77,7 @@ void learn_from_text(const WritingOptions& options) {
 void write_more(const WritingOptions& options) {
     require(kind_of_folder(options.model) == FolderKind::own,
             "there is no model yet; train one first");
-    show_sample(open_model(options.model), options);
+    show_text("Your sample", sample_of(open_model(options.model), options));
 }
 
 }  // namespace
@@ -89,6 +89,7 @@ void add_writing(CommandLine& app) {
     learn.add_option("--steps", options->steps, "How long to train").within(1, 10000);
     learn.callback([options] { learn_from_text(*options); });
     CommandLine write = app.add_subcommand("write", "Sample from the model that learn saved");
+    write.add_option("--tokens", options->how.tokens, "The sample's length").within(1, 2000);
     write.callback([options] { write_more(*options); });
     for (CommandLine command : {learn, write}) {
         command.add_option("--model", options->model, "The model's folder");

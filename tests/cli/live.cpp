@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "clearhead/platform/files.hpp"
+#include "support/published.hpp"
 #include "support/support.hpp"
 
 using namespace clearhead;
@@ -105,8 +106,8 @@ TEST_CASE("a model that a panel has trained writes the same text once it is save
     check_refused(Arguments{"write"} + common, "train one first");
     const std::string text = test::source_path("data/captions/val.en").string();
     const Views learned = views_of(Arguments{"learn", "--text", text, "--steps", "3"} + common);
-    CHECK(learned.at("Model-written text") ==
-          views_of(Arguments{"write"} + common).at("Model-written text"));
+    CHECK(learned.at("Model-written text")["text"] ==
+          views_of(Arguments{"write"} + common).at("Your sample")["text"]);
 }
 
 TEST_CASE("the panels refuse bad input and name the cause", "[live]") {
@@ -118,4 +119,18 @@ TEST_CASE("the panels refuse bad input and name the cause", "[live]") {
     check_refused({"translate", "--sentence", " "}, "the sentence is blank");
     check_refused({"knock-out", "--sentence", dog, "--without", "*"}, "there is no head *");
     check_refused({"learn", "--text", (scratch / "short.txt").string()}, "this has 10");
+}
+
+TEST_CASE("the lens ends at the model's own prediction, and a kept model predicts the same",
+          "[live]") {
+    const test::ScratchFolder folder;
+    const auto view = [](const char* panel, const std::string& model, const char* title) {
+        return views_of({panel, "--model", model, "--text", "A dog runs"}).at(title)["table"];
+    };
+    const auto next = view("next", test::tiny("llama"), "The likeliest next tokens");
+    const auto lens = view("inside", test::tiny("llama"), "The logit lens, for the next token");
+    CHECK(lens.back()[1].get<std::string>().starts_with(next[1][0].get<std::string>() + " "));
+    REQUIRE(test::run("live", {"keep", "--model", test::tiny("llama"), "--out", folder / "kept"})
+                .status == 0);
+    CHECK(view("next", folder / "kept", "The likeliest next tokens") == next);
 }

@@ -15,7 +15,13 @@ from functions import reference_definition, replaced, with_fault
 
 CHAPTERS = {number: exercises for number, (_, exercises) in chapter_exercises().items()}
 CHOSEN = list(map(int, os.environ.get("EXERCISES", "").split())) or list(CHAPTERS)
-NOT_IN_THE_WORKED_EXAMPLE = {"silu_backward", "times_backward", "attend_in_tiles", "answer_logits", "masked_loss"}
+NOT_IN_THE_WORKED_EXAMPLE = {
+    "silu_backward",
+    "times_backward",
+    "attend_in_tiles",
+    "answer_logits",
+    "masked_loss",
+}
 
 
 def solved(chapter: int) -> str:

@@ -23,6 +23,8 @@ STYLES = {
     "h1 { width: 500px; }": "the page scrolls sideways",
 }
 EDITS = [
+    ("book.js", "      keepBracketsWhole(formula);", "", "can break inside brackets"),
+    ("book.js", "    bringIntoView(); //", "menu.scrollTop = 2000; //", "this page's entry"),
     ("book.js", '"beforeprint"', '"never"', "an answer is printed as an empty box"),
     ("ch10.html", "<h3>Manual</h3>", "<h3>Manual</h3>" * 2, 'the menu has "Manual" twice'),
     ("ch10.html", "<h2>Contents</h2>", "<h2>Related Pages</h2>", "does not open on Contents"),
@@ -51,7 +53,8 @@ class CheckTest(BrowserTest):
 
     def problems(self) -> str:
         page = self.project.site / "ch10.html"
-        return "\n".join([*file_problems(self.project, page), *page_problems(self.browser, page)])
+        shown = page_problems(self.browser, page.as_uri())
+        return "\n".join([*file_problems(self.project, page), *shown])
 
     def test_faults_of_style(self) -> None:
         for rule, report in STYLES.items():
@@ -74,5 +77,5 @@ class CheckTest(BrowserTest):
     def test_a_page_that_loses_the_readers_place(self) -> None:
         self.plant("book.js", '"use strict";', 'history.scrollRestoration = "manual";')
         self.browser.open((self.project.site / "ch10.html").as_uri())
-        problems = place_problems(self.browser, self.project.site / "ch04.html")
+        problems = place_problems(self.browser, (self.project.site / "ch04.html").as_uri())
         self.assertEqual(next(problems), "reloading loses the place")

@@ -1,21 +1,15 @@
 """The panels as a reader handles them."""
 
-import functools
-import http.server
 import random
+import re
 import shlex
-import threading
 
-from visiting import LIVE, RUN, SITE, BrowserTest
+from visiting import LIVE, ROOT, RUN, SITE, BrowserTest
 
 # isort: split
 from selenium.webdriver import ActionChains, Keys
+from serving import served
 from site_trials import problems_from
-
-
-class QuietHandler(http.server.SimpleHTTPRequestHandler):
-    def log_message(self, *_: object) -> None:
-        pass
 
 
 class PanelsTest(BrowserTest):
@@ -35,21 +29,27 @@ class PanelsTest(BrowserTest):
         self.browser.wait_for("document.querySelector('[data-title=Z]')")
         self.assertEqual(self.weights(), ["0.8808", "0.1192"])
 
-    def test_mouse_keys_and_finger_each_move_an_entry(self) -> None:
-        def by_finger(entry: object) -> None:
-            box = self.browser.evaluate("arguments[0].getBoundingClientRect()", entry)
-            for kind, along in [("Start", 0), ("Move", 20), ("Move", 40), ("End", None)]:
-                points = [] if along is None else [{"x": box["x"] + 9 + along, "y": box["y"] + 9}]
-                self.browser.ask(
-                    "Input.dispatchTouchEvent", type=f"touch{kind}", touchPoints=points
-                )
+    def touch(self, entry: object, *path: tuple[int, int]) -> None:
+        self.need_chromium()
+        box = self.browser.evaluate("arguments[0].getBoundingClientRect()", entry)
+        for i, (x, y) in enumerate([(0, 0), *path]):
+            points = [{"x": box["x"] + 9 + x, "y": box["y"] + 9 + y}]
+            kind = "touchMove" if i > 0 else "touchStart"
+            self.browser.ask("Input.dispatchTouchEvent", type=kind, touchPoints=points)
+        self.browser.ask("Input.dispatchTouchEvent", type="touchEnd", touchPoints=[])
 
+    def test_scrolling_from_an_entry_leaves_it_alone(self) -> None:
+        self.visit(3, LIVE)
+        self.touch(self.part("input"), (9, -12), (16, -40), (30, -120))
+        self.assertEqual(self.part("input").get_property("value"), "2")
+
+    def test_mouse_keys_and_finger_each_move_an_entry(self) -> None:
         for move in [
             lambda entry: (
                 ActionChains(self.browser.driver).drag_and_drop_by_offset(entry, 40, 0).perform()
             ),
             lambda entry: entry.send_keys(Keys.ARROW_UP * 10),
-            by_finger,
+            lambda entry: self.touch(entry, (20, 0), (40, 0)),
         ]:
             self.visit(3, LIVE)
             move(self.part("input"))
@@ -101,16 +101,86 @@ class PanelsTest(BrowserTest):
         self.part("[name=--positions]").click()
         self.assertLess(percent_copied(), 5)
 
-    def test_a_model_that_was_stopped_can_still_be_sampled(self) -> None:
+    def test_nothing_of_a_readers_training_is_lost_unasked(self) -> None:
+        def sample() -> str:
+            self.browser.evaluate("document.querySelector('[data-title^=Your]')?.remove()")
+            self.part("[name=--prompt]").send_keys(Keys.ENTER)
+            self.browser.wait_for("document.querySelector('[data-title^=Your]')")
+            return self.text('[data-title="Your sample"] pre')
+
         self.visit(29, LIVE)
         self.fill("--steps", "10000")
+        self.fill("--prompt", "<i>Two")
         self.part("[value=learn]").click()
         self.browser.wait_for(f"document.querySelector('{LIVE} img')")
+        self.assertTrue(sample().startswith("<i>Two"))
+        self.fill("--temperature", "-1")
+        self.part("[value=learn]").click()
+        self.assertEqual(self.text(".errors"), "“Temperature” must be a number from 0 to 5.")
+        self.assertEqual(self.text(".status"), "Running…")
+
+        self.fill("--temperature", "1")
         self.press(".stop")
-        self.fill("--prompt", "<i>Two")
-        self.press("[value=write]")
-        self.assertEqual(self.text(".status"), "Finished.")
-        self.assertTrue(self.text('[data-title="Model-written text"] pre').startswith("<i>Two"))
+        self.part("[type=reset]").click()
+        self.browser.driver.switch_to.alert.dismiss()
+        self.assertNotEqual(sample(), sample())
+        self.fill("--tokens", "1")
+        self.assertLess(len(sample()), 30)
+
+    def test_a_message_names_fields_and_no_flags(self) -> None:
+        self.visit(17, LIVE)
+        self.fill("--beam", "11")
+        self.press()
+        self.assertEqual(self.text(".errors"), "“Beam” must be a whole number from 1 to 10.")
+        message = "--beam is wrong; --max-tokens allows up to 9 (see --help)"
+        worded = self.browser.evaluate(
+            "inPanelWords(arguments[0].form, arguments[1])", self.part("input"), message
+        )
+        self.assertEqual(worded, "“Beam” is wrong")
+
+    def test_only_this_runs_pictures_are_shown(self) -> None:
+        self.visit(5, RUN)
+        for arguments, has_pictures in [("--figures pics", True), ("--heads 2", False)]:
+            self.fill("arguments", arguments)
+            self.press()
+            self.assertEqual("Written: " in self.text(".output"), has_pictures)
+
+    def test_a_load_that_partly_fails_says_so(self) -> None:
+        self.visit(16, LIVE)
+        self.browser.evaluate(
+            "(loadScript = (load => (src) => load(src.replace('de-en-0', 'gone')))(loadScript), 0)"
+        )
+        self.press()
+        self.browser.evaluate("new Promise((resume) => setTimeout(resume, 2000))")
+        self.assertIn("cannot load", self.text(".errors"))
+        self.assertEqual(self.text(".status"), "")
+        self.browser.errors()
+
+    def test_what_a_page_cannot_do_says_that_it_needs_a_laptop(self) -> None:
+        for chapter, arguments in [
+            (22, "--cost"),
+            (26, "--measure"),
+            (29, ""),
+            (30, './run chapter 30 --model "$(./run model gpt2)"'),
+            (3, "./run exercise 3"),
+        ]:
+            with self.subTest(chapter):
+                self.visit(chapter, RUN)
+                self.fill("arguments", arguments)
+                self.press()
+                self.assertIn("needs a laptop", self.text(".output") + self.text(".errors"))
+
+    def test_every_command_of_the_book_can_be_pasted_even_from_a_phone(self) -> None:
+        pages = "".join(page.read_text() for page in ROOT.glob("chapters/**/*.md"))
+        commands = {c for c in re.findall(r"\./run chapter \d[^`\n]*", pages) if "$(" not in c}
+        self.assertGreater(len(commands), 80)
+        self.visit(1, RUN)
+        for command in commands:
+            _, _, chapter, *words = shlex.split(command, comments=True)
+            from_phone = re.sub(r'"(.*?)"', r"“\1”", command).replace(" --", " —")
+            for line in (command, from_phone):
+                ours = self.browser.evaluate("chapterArguments(...arguments)", line, int(chapter))
+                self.assertEqual(ours, words, line)
 
     def test_reset_brings_back_the_chapters_arguments(self) -> None:
         self.visit(19, RUN)
@@ -122,6 +192,7 @@ class PanelsTest(BrowserTest):
         self.assertEqual(self.text(".output"), "")
 
     def test_results_fit_a_phone_and_can_be_read_in_the_dark(self) -> None:
+        self.need_chromium()
         for chapter in (4, 17, 31):
             self.visit(chapter, LIVE)
             self.press()
@@ -131,12 +202,7 @@ class PanelsTest(BrowserTest):
             self.assertEqual(problems_from(self.browser, "frameProblems"), [])
 
     def test_from_a_host_the_model_loads_only_when_asked_and_shows_progress(self) -> None:
-        handler = functools.partial(QuietHandler, directory=SITE.parent)
-        server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler)
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        self.addCleanup(server.server_close)
-        self.addCleanup(server.shutdown)
-        site = f"http://127.0.0.1:{server.server_port}/html"
+        site = self.enterContext(served(SITE.parent)) + "/html"
         fetched = "performance.getEntriesByType('resource').map((entry) => entry.name)"
 
         self.visit(16, LIVE, site)
@@ -169,6 +235,7 @@ class PanelsTest(BrowserTest):
         word(4).click()
         ActionChains(self.browser.driver).move_to_element(word(1)).perform()
         self.assertTrue(is_chosen(1))
+        self.browser.evaluate("heads.click()")  # as between two of its buttons
         self.browser.find("#head-2").click()
         self.assertTrue(is_chosen(4))
         word(3).send_keys(Keys.ENTER, Keys.TAB)

@@ -1,6 +1,8 @@
 """Each panel gives what the native program gives."""
 
+import itertools
 import json
+import re
 import shlex
 import subprocess
 import tempfile
@@ -37,6 +39,7 @@ class SameResultsTest(BrowserTest):
         if arguments is not None:
             self.fill("arguments", arguments)
         words = shlex.split(self.part("[name=arguments]").get_property("value"))
+        words = words[3:] if words[:1] == ["./run"] else words
         native = self.native(f"ch{chapter:02}", words)
         self.press()
         output = self.browser.evaluate(
@@ -55,6 +58,13 @@ class SameResultsTest(BrowserTest):
             with self.subTest(chapter=chapter):
                 self.check_run_panel(chapter, SHORT.get(chapter))
                 self.assertEqual(self.text(".status"), "Finished.")
+
+    def test_the_answers_own_checks_pasted_whole(self) -> None:
+        """Up to chapter 11, since the later ones may train for minutes."""
+        for page in sorted(ROOT.glob("chapters/*/README.md"))[:11]:
+            for command, chapter in re.findall(r"`(\./run chapter (\d+) [^`]+)`", page.read_text()):
+                with self.subTest(command):
+                    self.check_run_panel(int(chapter), command.replace("\n", " "))
 
     def test_the_readers_own_arguments(self) -> None:
         for chapter, arguments in [
@@ -106,11 +116,13 @@ class SameResultsTest(BrowserTest):
                 "--steps",
                 "5",
             ],
+            38: ["rewards", "--reading", "5", "--steps", "1"],
         }.items():
             with self.subTest(chapter=chapter):
                 self.visit(chapter, LIVE)
-                if words[-2] in ("--steps", "--sentence"):
-                    self.fill(*words[-2:])
+                for name, value in itertools.pairwise(words):
+                    if name in ("--steps", "--reading", "--sentence"):
+                        self.fill(name, value)
                 self.press()
                 self.check_views(words)
 

@@ -3,6 +3,7 @@
 import os
 import sys
 import unittest
+from contextlib import ExitStack
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -10,7 +11,8 @@ BUILD = Path(os.environ.get("CLEARHEAD_BUILD", ROOT / "build"))
 SITE = BUILD / "docs/html"
 sys.path += [str(ROOT / "src/tools/book"), "/usr/lib/python3/dist-packages"]
 
-from browser import chromium  # noqa: E402
+from browser import Chromium, chosen_browser  # noqa: E402
+from serving import address_of  # noqa: E402
 
 RUN, LIVE = '.panel[data-program^="ch"]', '.panel[data-program="live"]'
 
@@ -20,13 +22,18 @@ class BrowserTest(unittest.TestCase):
 
     @classmethod
     def setUpClass(cls) -> None:
-        session = chromium()
-        cls.browser = session.__enter__()
-        cls.addClassCleanup(session.__exit__, None, None, None)
+        sessions = ExitStack()
+        cls.addClassCleanup(sessions.close)
+        cls.browser = sessions.enter_context(chosen_browser())
+        cls.site = sessions.enter_context(address_of(SITE))
 
-    def visit(self, chapter: int, panel: str, site: str = SITE.as_uri()) -> None:
+    def need_chromium(self) -> None:
+        if not isinstance(self.browser, Chromium):
+            self.skipTest("only Chromium can imitate this")
+
+    def visit(self, chapter: int, panel: str, site: str = "") -> None:
         self.browser.resize(375)
-        self.browser.open(f"{site}/ch{chapter:02}.html")
+        self.browser.open(f"{site or self.site}/ch{chapter:02}.html")
         self.panel = panel
 
     def part(self, selector: str) -> object:
@@ -43,7 +50,7 @@ class BrowserTest(unittest.TestCase):
         )
 
     def wait(self) -> None:
-        self.browser.wait_for(f"document.querySelector('{self.panel}').ariaBusy === 'false'", 300)
+        self.browser.wait_for(f"!document.querySelector('{self.panel}[aria-busy=true]')", 300)
 
     def press(self, button: str = "[type=submit]") -> None:
         self.part(button).click()

@@ -31,6 +31,9 @@ class Chat {
     /// exchanges go. A message that cannot fit is an error, which changes nothing.
     Generated answer(const std::string& message);
 
+    /// Goes on from these whole exchanges. The cache keeps whatever agrees with them.
+    void go_on_from(Conversation conversation) { conversation_ = std::move(conversation); }
+
     const Conversation& conversation() const { return conversation_; }  ///< What it remembers.
     const Ids& cached() const { return cached_; }      ///< The tokens that are in the cache.
     Size tokens_read() const { return tokens_read_; }  ///< How many the model has run on, in all.

@@ -42,13 +42,15 @@ ModelFolder read_whole(const Path& folder, FolderKind kind, Edition edition, Siz
     require(kind != FolderKind::nothing, "there is no model in {}: it has no config.json",
             folder.string());
     const bool published = kind == FolderKind::published;
-    // A large vocabulary takes about as long to read as the weights do.
+    // A large vocabulary takes about as long to read as the weights do, so both are read at once.
+    // But in fewer bits memory is short, and the weights can reuse what its JSON needed.
+    const bool at_once = published && bits == 0;
     auto tokenizer = std::async(
-        published ? std::launch::async | std::launch::deferred : std::launch::deferred, [&] {
+        at_once ? std::launch::async | std::launch::deferred : std::launch::deferred, [&] {
             return is_taken(folder / tokenizer_file) ? read_tokenizer(folder, published, edition)
                                                      : nullptr;
         });
-    if (bits > 0) {  // memory is short, and the weights can reuse what parsing its JSON needed
+    if (bits > 0) {
         tokenizer.wait();
     }
     TextModel model =
@@ -131,6 +133,20 @@ TextModel merged(const ModelFolder& folder) {
         apply_adaptation(*folder.adaptation, folder.learned, folder.path, model);
     }
     return model;
+}
+
+void save_compact(const ModelFolder& folder, Size bits, const Path& out) {
+    const TextModel model = merged(folder);
+    if (!folder.published) {
+        save_text_model(model, out, bits > 0 ? Precision::single : Precision::half);
+        return;
+    }
+    require(bits > 0, "{} is a published model or rests on one; give --bits 8 or --bits 4",
+            folder.path.string());
+    round_weights(model.model().parameters(), bits);  // any that an adapter has replaced
+    replace_files(out, [&](const Path& draft) {
+        detail::write_packed_copy(model, bits, folder.base, draft);
+    });
 }
 
 TextModel chat_model(const ModelFolder& folder) {

@@ -47,6 +47,10 @@ enum class FolderKind { nothing, own, published, adapter };
 /// Reads only config.json.
 FolderKind kind_of_folder(const Path& folder);
 
+/// Saves a copy with no checkpoint, and with any adapter merged in. `bits` is what the folder was
+/// read with. If that is 0, a model of our own is saved in half precision.
+void save_compact(const ModelFolder& folder, Size bits, const Path& out);
+
 /// Refuses a folder in which saving a model would replace a file.
 void require_room_for_model(const Path& folder);
 

@@ -25,8 +25,9 @@ def parse_arguments() -> argparse.Namespace:
     record.add_argument("chapters", nargs="*", help="numbers or folder names; default: all")
     site = commands.add_parser("site", parents=[common], help="build the site")
     site.add_argument("--programs", type=Path, help="Emscripten's output, for the live panels")
+    site.add_argument("--pdf", action="store_true", help="link to the PDF, which is to follow")
     commands.add_parser("pdf", parents=[common], help="print the built site's book as a PDF")
-    check = commands.add_parser("check-site", parents=[common], help="check the site in Chromium")
+    check = commands.add_parser("check-site", parents=[common], help="check the site in a browser")
     check.add_argument("names", nargs="*", help="such as ch03.html; default: every page")
     return parser.parse_args()
 
@@ -44,7 +45,7 @@ def run(arguments: argparse.Namespace) -> list[str]:
     if arguments.command == "site":
         from site_builder import build_site
 
-        return build_site(project, arguments.programs)
+        return build_site(project, arguments.programs, arguments.pdf)
     if not (project.site / "index.html").exists():
         raise BookError(f"there is no site in {project.site}; ./run docs builds it")
     if arguments.command == "pdf":

@@ -2,9 +2,11 @@
 
 import shutil
 from pathlib import Path
+from string import Template
 
 from api import Api
-from project import Project, write
+from directives import Directive
+from project import Project, read, write
 from site_assets import copy_assets
 from site_code import source_body, source_page
 from site_frame import book_contents, write_framed
@@ -22,13 +24,23 @@ def convert_pages(project: Project, api: Api, panels: Panels | None) -> dict[str
     }
 
 
-def build_site(project: Project, programs: Path | None) -> list[str]:
+def front_page(project: Project, panels: Panels | None, with_pdf: bool) -> Page:
+    attention = Directive("panel", ("attention",), [])
+    body = Template(read(project.root / "docs/site/front.html")).substitute(
+        pdf='<a href="clearhead.pdf">The book as a PDF</a>' if with_pdf else "",
+        panel=panels.html(project.root / "README.md", attention) if panels else "",
+    )
+    return Page("index.html", "Clearhead", body)
+
+
+def build_site(project: Project, programs: Path | None, with_pdf: bool) -> list[str]:
     """Without `programs` there are no panels. Returns Doxygen's warnings."""
     api = Api(project)
     shutil.rmtree(project.site, ignore_errors=True)
     project.site.mkdir(parents=True)
     copy_assets(project)
-    pages = convert_pages(project, api, Panels(project, programs) if programs else None)
+    panels = Panels(project, programs) if programs else None
+    pages = convert_pages(project, api, panels)
     chapters = [pages[page_id(project, source)] for source in project.chapters()]
     manual = [pages[page_id(project, source)] for source in project.manual()]
     others = [page for page in pages.values() if page not in chapters]
@@ -40,9 +52,19 @@ def build_site(project: Project, programs: Path | None) -> list[str]:
         Page(source_page(project.name(file)), project.name(file), source_body(project, file))
         for file in files
     ]
+    pages["about"].title = "About Clearhead"
     slides = write_slides(project, chapters)
-    contents = book_contents(project, pages) | {"Manual": manual, "More": [reference[0], slides]}
-    for page in [*pages.values(), *reference, slides, *sources]:
+    contents = book_contents(project, pages) | {
+        "Manual": manual,
+        "More": [pages["about"], reference[0], slides],
+    }
+    for page in [
+        front_page(project, panels, with_pdf),
+        *pages.values(),
+        *reference,
+        slides,
+        *sources,
+    ]:
         write_framed(project, contents, page)
     write(project.site / "sections.js", search_script(chapters, others, reference[1:]))
     print(f"The site is in {project.site / 'index.html'}")

@@ -15,6 +15,8 @@ function* formulaProblems() {
     const sticksOut = (part) => box(part).left < room.left - 1 || box(part).right > room.right + 1 ||
       box(part).width > innerWidth;
     if ([...formula.querySelectorAll(".base")].some(sticksOut)) yield `a formula is clipped: ${tex}`;
+    const depth = (part) => part.textContent.split(/[([]/).length - part.textContent.split(/[)\]]/).length;
+    if ([...formula.querySelectorAll(".base:not(:last-child)")].some((part) => depth(part) > 0)) yield `a formula can break inside brackets: ${tex}`;
     const size = parseFloat(getComputedStyle(formula.querySelector(".katex")).fontSize);
     if (size < 11) yield `a formula has shrunk to ${size.toFixed(1)} px; stack it: ${tex}`;
   }
@@ -62,6 +64,8 @@ function* menuProblems() {
   button.click();
   if (!isShown(menu) || !menu.innerText.startsWith("Contents")) yield "the menu does not open on Contents";
   if (menu.querySelector("a").getAttribute("href") !== "introduction.html") yield "the book does not come first in the menu";
+  const current = menu.querySelector("[aria-current]");
+  if (current && (box(current).top < 0 || box(current).bottom > innerHeight)) yield "the menu does not show this page's entry";
   const titles = all("#menu > h3, #menu > ul > li > a").map(start);
   yield* titles.filter((title, i) => titles.indexOf(title) < i).map((title) => `the menu has "${title}" twice`);
   button.click();

@@ -8,9 +8,10 @@ from html import unescape
 from pathlib import Path
 from urllib.parse import unquote
 
-from browser import chromium
+from browser import chosen_browser
 from markdown_blocks import is_external
 from project import Project, read
+from serving import address_of
 from site_trials import browser_problems
 
 
@@ -79,7 +80,7 @@ def check_site(project: Project, names: list[str]) -> list[str]:
     """No names means every page."""
     pages = [project.site / name for name in names] or sorted(project.site.glob("*.html"))
     problems = [f"{page.name}: {fault}" for page in pages for fault in file_problems(project, page)]
-    with chromium() as browser:
-        problems += browser_problems(project, browser, pages)
+    with chosen_browser() as browser, address_of(project.site) as site:
+        problems += browser_problems(browser, site, [page.name for page in pages])
     print(f"{len(pages)} pages on the site, {len(problems)} problems")
     return problems

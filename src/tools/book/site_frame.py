@@ -21,7 +21,16 @@ PARTS = {
 MATHS = '<link rel="stylesheet" href="katex.min.css">\n<script defer src="katex.min.js"></script>\n'
 PANELS = '<link rel="stylesheet" href="panels.css">\n' + "".join(
     f'<script defer src="{name}.js"></script>\n'
-    for name in ("worker", "program", "arguments", "views", "panels")
+    for name in [
+        "worker",
+        "large_files",
+        "program",
+        "arguments",
+        "views",
+        "dragging",
+        "real_model",
+        "panels",
+    ]
 )
 
 Contents = dict[str, list[Page]]  # under each heading, of which the first is empty

@@ -27,7 +27,7 @@ def page_id(project: Project, page: Path) -> str:
     """The page's file name on the site, without .html."""
     if (number := chapter_number(page)) is not None:
         return f"ch{number:02}"
-    special = {"README.md": "index", "chapters/README.md": "introduction"}
+    special = {"README.md": "about", "chapters/README.md": "introduction"}
     name = page.parent.name if page.name == "README.md" else page.stem
     return special.get(project.name(page), name.replace("-", "_"))
 
@@ -141,6 +141,10 @@ class Converter:
             return f'<div class="equation">{"".join(map(maths, side_by_side(code)))}</div>\n'
         if directive and directive.kind == "listing":
             return self.listing(code, language, directive)
+        if language == "text":  # on paper, each table or matrix of a program's output stays whole
+            parts = (escape(part, quote=False) for part in code.rstrip("\n").split("\n\n"))
+            whole = "\n\n".join(f'<span class="together">{part}</span>' for part in parts)
+            return f"<pre>{whole}</pre>\n"
         return coloured(code, language) + "\n"
 
     def listing(self, code: str, language: str, directive: Directive) -> str:

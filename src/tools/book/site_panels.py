@@ -78,6 +78,7 @@ class Panels:
                 two_words=example_fields(2),
                 three_words=example_fields(3),
                 captions=escape(captions),
+                model=self.template("model").template,
             )
         code = {suffix: self.programs / f"{program}.{suffix}" for suffix in ("js", "wasm")}
         bundles = [self.pack(program, code), *map(self.data, directive.values("data"))]

@@ -3,10 +3,11 @@
 import base64
 import io
 import re
+import shutil
 from html import escape
 
 from api import Api
-from browser import Browser, chromium
+from browser import Chromium, chromium
 from project import Project, write, write_bytes
 from pypdf import PdfReader
 from site_builder import convert_pages
@@ -73,7 +74,7 @@ def whole_book(contents: Contents) -> str:
     return DOCUMENT + re.sub(r' href="([^"]*)"', within_book, html) + "</main>\n"
 
 
-def printed(browser: Browser, outline: bool) -> bytes:
+def printed(browser: Chromium, outline: bool) -> bytes:
     options = {"preferCSSPageSize": True, "printBackground": True}
     options |= {"generateDocumentOutline": outline, "generateTaggedPDF": outline}
     return base64.b64decode(browser.ask("Page.printToPDF", **options)["data"])
@@ -101,5 +102,6 @@ def build_pdf(project: Project) -> list[str]:
             page_numbers(printed(browser, outline=False)),
         )
         write_bytes(result, printed(browser, outline=True))
+    shutil.copyfile(result, project.site / result.name)  # for the front page's link
     print(f"The PDF is {result}")
     return []

@@ -10,7 +10,8 @@ from site_pages import Page
 HEADING = re.compile(r'<h[123](?: id="([^"]*)")?>(.*?)</h[123]>')
 CODE = re.compile(r"<pre>.*?</pre>", re.DOTALL)
 UNSEARCHED = re.compile(
-    r'<(form|figcaption)\b.*?</\1>|<p class="where">.*?</p>|<div class="equation">.*?</div>',
+    r'<(form|figcaption)\b.*?</\1>|<p class="(?:where|to-slides)">.*?</p>'
+    r'|<div class="equation">.*?</div>',
     re.DOTALL,
 )
 ASIDES = ("Sources", "What the tests pin down", "Exercises")  # which name a subject in passing
@@ -38,17 +39,23 @@ def plain_text(html: str) -> str:
 
 def sections_of(page: Page, weight: float) -> Iterator[dict[str, object]]:
     _, *parts = HEADING.split(page.body)
+    subjects: list[str] = []
     for i in range(0, len(parts), 3):
         label, heading, body = parts[i : i + 3]
+        subjects += page.subjects.get(label, [])
+        if not plain_text(body) and i + 3 < len(parts):
+            continue  # a heading that only opens the next one, which takes over its subjects
         yield {
             "address": f"{page.name}#{label}" if i > 0 else page.name,
             "title": page.title,
             "heading": plain_text(heading) if i > 0 else "",
             "text": plain_text(CODE.sub("", body)),
             "code": plain_text(" ".join(CODE.findall(body))),
-            "subjects": page.subjects.get(label, []),
+            "subjects": subjects,
+            "isAside": heading in ASIDES,
             "weight": weight * (0.1 if heading in ASIDES else 1),
         }
+        subjects = []
 
 
 def search_script(chapters: list[Page], others: list[Page], reference: list[Page]) -> str:

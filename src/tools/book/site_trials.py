@@ -1,10 +1,10 @@
-"""Tries the built site in Chromium, as a reader would: on a phone, in the dark, and on paper."""
+"""Tries the built site in a browser, as a reader would: on a phone, in the dark, and on paper."""
 
 from collections.abc import Iterator
 from pathlib import Path
 
-from browser import Browser
-from project import Project, read
+from browser import Browser, Chromium
+from project import read
 from selenium.webdriver import ActionChains, Keys
 
 PHONE, PAPER = 375, 665  # in CSS pixels; the second is A4 within its margins
@@ -17,6 +17,14 @@ SUBJECTS = {
     "attention": "ch03",
     "optimizer": "ch13",
     "positional encodi": "ch08",
+    "atention": "ch03",
+    "lable smoothing": "ch11",
+    "flash attn": "ch33",
+    "xyzzyq beam search": "ch17",
+    "multihead attention": "ch05",
+    "attend": "ch03",
+    "KV cache": "ch17.html#ch17-remember-the-keys-and-values",
+    "GQA": "ch28.html#ch28-the-idea",
 }
 
 
@@ -26,22 +34,27 @@ def problems_from(browser: Browser, check: str) -> list[str]:
     return list(browser.evaluate(f"(() => {{ {script}; return [...new Set({check}())]; }})()"))
 
 
-def page_problems(browser: Browser, page: Path) -> Iterator[str]:
-    browser.imitate()
-    if page.name.startswith("slides-"):
-        browser.resize(1280, 720)
-        browser.open(page.as_uri())
-        yield from [*problems_from(browser, "slideProblems"), *browser.errors()]
-        return
-    browser.resize(PHONE)
-    browser.open(page.as_uri())
-    yield from problems_from(browser, "phoneProblems")
-    yield from problems_from(browser, "contrastProblems")
+def dark_and_print_problems(browser: Chromium) -> Iterator[str]:
     browser.imitate(scheme="dark")
     yield from (f"in the dark, {fault}" for fault in problems_from(browser, "contrastProblems"))
     browser.imitate(medium="print")
     browser.resize(PAPER)
     yield from problems_from(browser, "printProblems")
+    browser.imitate()
+
+
+def page_problems(browser: Browser, address: str) -> Iterator[str]:
+    if Path(address).name.startswith("slides-"):
+        browser.resize(1280, 720)
+        browser.open(address)
+        yield from [*problems_from(browser, "slideProblems"), *browser.errors()]
+        return
+    browser.resize(PHONE)
+    browser.open(address)
+    yield from problems_from(browser, "phoneProblems")
+    yield from problems_from(browser, "contrastProblems")
+    if isinstance(browser, Chromium):
+        yield from dark_and_print_problems(browser)
     yield from browser.errors()
 
 
@@ -54,13 +67,18 @@ def search_problems(browser: Browser) -> Iterator[str]:
         if not browser.evaluate("document.querySelector('#found mark')"):
             yield f'a search for "{subject}" marks no word'
         first = browser.find("#found a").get_attribute("href") or ""
-        if f"/{chapter}.html" not in first:
+        if not browser.evaluate("document.querySelector('#found li p').textContent"):
+            yield f'a search for "{subject}" shows no text'
+        if f"/{chapter}" not in first:
             yield f'a search for "{subject}" gives {Path(first).name} before {chapter}'
     if browser.evaluate("scrollY") != place:
         yield "searching moves the page"
+    field.send_keys(Keys.ESCAPE, "label smoothing", Keys.ENTER)
+    if not browser.comes_true("location.pathname.endsWith('ch11.html')"):
+        yield "Enter does not open the first result"
 
 
-def place_problems(browser: Browser, elsewhere: Path) -> Iterator[str]:
+def place_problems(browser: Browser, elsewhere: str) -> Iterator[str]:
     """The keyboard scrolls the text, and the reader's place outlasts a reload and a detour."""
     ActionChains(browser.driver).send_keys(Keys.PAGE_DOWN).perform()
     if not browser.comes_true("scrollY > 300"):
@@ -71,18 +89,17 @@ def place_problems(browser: Browser, elsewhere: Path) -> Iterator[str]:
     browser.driver.refresh()
     if not browser.comes_true(in_place):
         yield "reloading loses the place"
-    browser.open(elsewhere.as_uri())
+    browser.open(elsewhere)
     browser.driver.back()
     if not browser.comes_true(in_place):
         yield "going back loses the place"
 
 
-def browser_problems(project: Project, browser: Browser, pages: list[Path]) -> Iterator[str]:
-    for page in pages:
-        yield from (f"{page.name}: {problem}" for problem in page_problems(browser, page))
-    browser.imitate()
+def browser_problems(browser: Browser, site: str, names: list[str]) -> Iterator[str]:
+    for name in names:
+        yield from (f"{name}: {problem}" for problem in page_problems(browser, f"{site}/{name}"))
     for width in (PHONE, 1280):
         browser.resize(width)
-        browser.open((project.site / "ch03.html").as_uri())
-        yield from place_problems(browser, project.site / "ch04.html")
+        browser.open(f"{site}/ch03.html")
+        yield from place_problems(browser, f"{site}/ch04.html")
     yield from search_problems(browser)

@@ -33,7 +33,7 @@ bool interrupted() {
 void keep_freed_memory() {}
 
 double peak_memory_mb() {
-    fail("memory cannot be measured in a browser");
+    fail("a page cannot measure memory, so this needs a laptop");
 }
 
 std::optional<std::string> blas_warning() {

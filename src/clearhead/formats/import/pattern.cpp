@@ -36,15 +36,4 @@ std::vector<std::string_view> Pattern::matches(std::string_view text) const {
     return found;
 }
 
-std::string Pattern::replaced(std::string_view text,
-                              const std::function<std::string(std::string_view)>& change) const {
-    std::string result;
-    const char* copied = text.data();
-    for (const std::string_view match : matches(text)) {
-        result.append(copied, match.data()).append(change(match));
-        copied = match.data() + match.size();
-    }
-    return result.append(copied, text.data() + text.size());
-}
-
 }  // namespace clearhead::detail

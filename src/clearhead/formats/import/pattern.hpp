@@ -1,5 +1,5 @@
 /// @file
-/// Regular expressions that know Unicode, from PCRE2.
+/// Regular expressions that know Unicode, from PCRE2, or in a page from the browser.
 #pragma once
 
 #include <functional>
@@ -20,7 +20,15 @@ class Pattern {
 
     /// The text with each match replaced by what `change` makes of it.
     std::string replaced(std::string_view text,
-                         const std::function<std::string(std::string_view)>& change) const;
+                         const std::function<std::string(std::string_view)>& change) const {
+        std::string result;
+        const char* copied = text.data();
+        for (const std::string_view match : matches(text)) {
+            result.append(copied, match.data()).append(change(match));
+            copied = match.data() + match.size();
+        }
+        return result.append(copied, text.data() + text.size());
+    }
 
   private:
     std::shared_ptr<void> code_;

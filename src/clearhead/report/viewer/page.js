@@ -270,7 +270,7 @@ function draw() {
 
 // A word stays pinned while the reader moves among the heads, to compare them on it.
 document.addEventListener("click", (event) => {
-  if (!event.target.closest("button, td, th")) {
+  if (!event.target.closest("button, td, th, fieldset, #queries, #keys, #thumbnails")) {
     pin(null, null);
   }
 });
