@@ -6,6 +6,14 @@ function largeFiles(FS) {
   const length = 4_000_000; // of a piece
   const mostHeld = 12; // a file's order is not quite the model's, so some pieces are needed twice
 
+  const plainError = (message) => Object.assign(new Error(message), { isPlain: true });
+
+  try {
+    new FileReaderSync().readAsText(new Blob(["a"]));
+  } catch {
+    throw plainError("This browser cannot run a real model in a page that was opened from a folder. Open the site from a web server.");
+  }
+
   /** Makes a file whose pieces come from `pieceAt` when they are first read. */
   function mount(name, size, pieceAt) {
     const held = new Map();
@@ -47,7 +55,7 @@ function largeFiles(FS) {
       if (request.status >= 300) cause = `The server answered with status ${request.status}`;
       else if (bytes.length > 0 && bytes.length === Math.min(length, size - first)) return { bytes, size };
     }
-    throw Object.assign(new Error(`The download did not finish. ${cause}. You can try again.`), { isPlain: true });
+    throw plainError(`The download did not finish. ${cause}. You can try again.`);
   }
 
   function mountDownload(address, name) {

@@ -9,11 +9,13 @@ function programWorker(largeFiles) {
 
   /** The files in a bundle, which site_panels.py has packed. */
   async function unpack(pieces) {
-    const packed = pieces.map((piece) => {
-      const text = atob(piece);
-      return new Uint8Array(text.length).map((_, i) => text.charCodeAt(i));
-    });
-    const stream = new Blob(packed).stream().pipeThrough(new DecompressionStream("gzip"));
+    const start = (queue) => { // with no Blob, which WebKit's workers cannot read in a folder
+      for (const text of pieces.map((piece) => atob(piece))) {
+        queue.enqueue(new Uint8Array(text.length).map((_, i) => text.charCodeAt(i)));
+      }
+      queue.close();
+    };
+    const stream = new ReadableStream({ start }).pipeThrough(new DecompressionStream("gzip"));
     const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
     let end = bytes.indexOf(10) + 1;
     return JSON.parse(new TextDecoder().decode(bytes.subarray(0, end))).map(([name, size]) => {

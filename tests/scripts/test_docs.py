@@ -23,7 +23,7 @@ class DocsTest(Sandbox):
         self.succeed("docs", "--pdf")
         installed = [call[-1] for call in self.calls("micromamba")]
         self.assertIn(str(self.project / "src/web/environment.yml"), installed)
-        site = ["site", "--programs", str(self.build / "web/bin")]
+        site = ["site", "--pdf", "--programs", str(self.build / "web/bin")]
         self.assertEqual(self.book_commands(), [site, ["pdf"]])
 
     def test_without_emscripten_the_pages_are_built_and_it_says_so(self) -> None:

@@ -23,7 +23,7 @@ class PanelsTest(BrowserTest):
             entry = self.part(
                 f"tr:nth-child({place // 4 + 1}) td:nth-of-type({place % 4 + 1}) input"
             )
-            entry.send_keys(Keys.CONTROL, "a", Keys.NULL, number)
+            entry.send_keys(Keys.END, Keys.BACKSPACE * 2, number)
         self.assertEqual(self.weights(), ["0.9997", "0.0003"])
         self.part("[type=reset]").click()
         self.browser.wait_for("document.querySelector('[data-title=Z]')")
@@ -148,7 +148,8 @@ class PanelsTest(BrowserTest):
     def test_a_load_that_partly_fails_says_so(self) -> None:
         self.visit(16, LIVE)
         self.browser.evaluate(
-            "(loadScript = (load => (src) => load(src.replace('de-en-0', 'gone')))(loadScript), 0)"
+            "window.eval(arguments[0])",
+            "void (loadScript = (load => src => load(src.replace('de-en-0', 'gone')))(loadScript))",
         )
         self.press()
         self.browser.evaluate("new Promise((resume) => setTimeout(resume, 2000))")

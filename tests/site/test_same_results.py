@@ -45,7 +45,8 @@ class SameResultsTest(BrowserTest):
         output = self.browser.evaluate(
             "[...arguments[0].childNodes].map((node) => node.data ?? '').join('')", self.part("pre")
         )
-        self.assert_close(output, native.stdout)
+        ours, theirs = (text.partition("== This build ==")[0] for text in (output, native.stdout))
+        self.assert_close(ours, theirs)
         if native.returncode == 0:
             self.assertEqual(self.text(".status"), "Finished.")
         else:

@@ -34,11 +34,16 @@ Tensor disagreement(const Tensor& logits, Real divisor) {
         softmax_into(p, s1);
         softmax_into(q, s2);
         xt::noalias(gap) = s1 - s2;  // log p − log q, but for a constant that cancels
-        const Real p_dot_gap = row_dot(p, gap);
-        const Real q_dot_gap = row_dot(q, gap);
-        loss += half * (p_dot_gap - q_dot_gap);
-        xt::noalias(row(slope, i)) = half * (p * (gap - p_dot_gap) + (p - q));
-        xt::noalias(row(slope, pairs + i)) = -half * (q * (gap - q_dot_gap) + (p - q));
+        loss += half * (row_dot(p, gap) - row_dot(q, gap));
+
+        Row ds1 = row(slope, i);
+        Row ds2 = row(slope, pairs + i);
+        xt::noalias(ds1) = gap;
+        xt::noalias(ds2) = gap;
+        softmax_backward(p, ds1);  // the route through p
+        softmax_backward(q, ds2);  // the route through q
+        xt::noalias(ds1) = half * (ds1 + (p - q));
+        xt::noalias(ds2) = -half * (ds2 + (p - q));
     }
     return taped(filled(1, 1, static_cast<Real>(loss)), cross_entropy_backward, logits,
                  std::move(slope));
