@@ -40,7 +40,8 @@
   /** The book's word for one of the reader's, who may have misspelt it, or not finished the last. */
   function corrected(typed, i, all) {
     const word = british(typed);
-    if (counts.has(word) || counts.has(typed)) return typed;
+    const spelt = [word, typed].find((spelling) => counts.has(spelling));
+    if (spelt) return spelt;
     const near = (edits) => (word.length > 3 * edits && word.length < 25 ? allWords.intersect(lunr.TokenSet.fromFuzzyString(word, edits)).toArray() : []);
     const longer = i === all.length - 1 ? [...counts.keys()].filter((known) => known.startsWith(word)) : [];
     return commonest(longer) ?? commonest(near(1)) ?? commonest(near(2)) ?? typed;

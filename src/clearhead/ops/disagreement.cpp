@@ -35,15 +35,14 @@ Tensor disagreement(const Tensor& logits, Real divisor) {
         softmax_into(q, s2);
         xt::noalias(gap) = s1 - s2;  // log p − log q, but for a constant that cancels
         loss += half * (row_dot(p, gap) - row_dot(q, gap));
-
-        Row ds1 = row(slope, i);
-        Row ds2 = row(slope, pairs + i);
-        xt::noalias(ds1) = gap;
-        xt::noalias(ds2) = gap;
-        softmax_backward(p, ds1);  // the route through p
-        softmax_backward(q, ds2);  // the route through q
-        xt::noalias(ds1) = half * (ds1 + (p - q));
-        xt::noalias(ds2) = -half * (ds2 + (p - q));
+        for (const Size pass : {0, 1}) {
+            const Real factor = pass == 0 ? half : -half;
+            Row ds = row(slope, pass * pairs + i);
+            xt::noalias(ds) = gap;
+            softmax_backward(row(std::as_const(scratch), pass), ds);  // the route through p or q,
+            xt::noalias(ds) += p - q;                                 // and that through the gap
+            ds *= factor;
+        }
     }
     return taped(filled(1, 1, static_cast<Real>(loss)), cross_entropy_backward, logits,
                  std::move(slope));

@@ -83,7 +83,7 @@ def listing_slides(heading: str, code: str, caption: str) -> Iterator[str]:
     count = -(-len(lines) // MOST_LINES)
     for part in range(count):
         shown = lines[len(lines) * part // count : len(lines) * (part + 1) // count]
-        size = min(1.6, 95 / max(len(text_of(line)) for line in shown), 20.5 / (len(shown) + 1))
+        size = min(1.6, 91 / max(len(text_of(line)) for line in shown), 20.5 / (len(shown) + 1))
         text = "\n".join(shown).strip("\n")
         enlarged = f'<pre style="font-size: {size:.2f}em">{text}</pre>'
         yield slide(heading, f"<figure>{enlarged}{caption}</figure>")

@@ -86,7 +86,8 @@ def place_problems(browser: Browser, elsewhere: str) -> Iterator[str]:
     browser.evaluate("new Promise((resume) => setTimeout(resume, 300))")  # until it has stopped
     browser.evaluate("document.querySelector('.listing').scrollIntoView()")
     in_place = "Math.abs(document.querySelector('.listing').getBoundingClientRect().top) < 100"
-    browser.driver.refresh()
+    browser.evaluate("void (document.body.id = 'old', location.reload())")  # as a reader's does
+    browser.wait_for("document.body?.id === '' && document.readyState === 'complete'")
     if not browser.comes_true(in_place):
         yield "reloading loses the place"
     browser.open(elsewhere)
