@@ -162,6 +162,8 @@ TEST_CASE("the recipe shrinks for a short text, and keeps what was chosen", "[ch
     CHECK(small.training.steps < usual.training.steps);
     CHECK(small.model.vocabulary < usual.model.vocabulary);
     CHECK(small.training.dropout > 0);
+    CHECK(small.training.adam.weight_decay > usual.training.adam.weight_decay);
+    CHECK(large.training.adam.weight_decay == usual.training.adam.weight_decay);
     CHECK(fitted_to_text(usual, 100'000, {"steps"}).training.steps == usual.training.steps);
 }
 

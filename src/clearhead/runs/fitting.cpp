@@ -76,6 +76,13 @@ Recipe fitted_to_text(Recipe recipe, Size bytes, const std::set<std::string>& ch
     fit("warmup", config.warmup,
         std::clamp<Size>(steps / warmups_in_a_run, 1, std::max<Size>(config.warmup, 1)));
     fit("dropout", config.dropout, steps > 12 * reading ? 0.2 : steps > 4 * reading ? 0.1 : 0.0);
+    if (config.optimiser == OptimiserKind::muon) {
+        // Muon soon learns a short text by heart, unless its weights forget within a few readings.
+        const double memory = std::max(2.5 * static_cast<double>(reading), 80.0);  // in steps
+        const double forgetting = 1 / (config.learning_rate * memory);
+        fit("weight_decay", config.adam.weight_decay,
+            std::max(config.adam.weight_decay, std::min(forgetting, 1.6)));
+    }
     fit("validate_every", config.validate_every, divided_up(steps, 10));
     return recipe;
 }
