@@ -2,7 +2,8 @@
 // This runs in the worker: program.js sends it as text.
 "use strict";
 
-function largeFiles(FS) {
+/** Puts a model's files in /model. Returns a function that lists the names and blobs of those in /kept. */
+function largeFiles(FS, { address, names = [], files = [] }) {
   const length = 4_000_000; // of a piece
   const mostHeld = 12; // a file's order is not quite the model's, so some pieces are needed twice
 
@@ -18,7 +19,7 @@ function largeFiles(FS) {
   function mount(name, size, pieceAt) {
     const held = new Map();
     const seen = new Set();
-    const read = (_stream, memory, address, wanted, position) => {
+    const read = (_stream, memory, pointer, wanted, position) => {
       if (position >= size) return 0;
       const start = position - (position % length);
       if (!held.has(start)) {
@@ -27,7 +28,7 @@ function largeFiles(FS) {
         if (size > length) postMessage({ arrived: Math.min((seen.add(start).size * length) / size, 1) });
       }
       const bytes = held.get(start).subarray(position - start, position - start + wanted);
-      memory.set(bytes, address);
+      memory.set(bytes, pointer);
       return bytes.length;
     };
     FS.mkdirTree("/model");
@@ -38,11 +39,11 @@ function largeFiles(FS) {
   }
 
   /** The program waits for each piece, which a worker may do. */
-  function fetchPiece(address, first) {
+  function fetchPiece(name, first) {
     let cause = "The connection failed or was cut";
     for (let attempt = 0; attempt < 3; ++attempt) {
       const request = new XMLHttpRequest();
-      request.open("GET", address, false);
+      request.open("GET", address + name, false);
       request.responseType = "arraybuffer";
       request.setRequestHeader("Range", `bytes=${first}-${first + length - 1}`);
       try {
@@ -58,24 +59,27 @@ function largeFiles(FS) {
     throw plainError(`The download did not finish. ${cause}. You can try again.`);
   }
 
-  function mountDownload(address, name) {
-    const { bytes, size } = fetchPiece(address + name, 0);
-    mount(name, size, (start) => (start === 0 ? bytes : fetchPiece(address + name, start).bytes));
+  function mountDownload(name) {
+    const { bytes, size } = fetchPiece(name, 0);
+    mount(name, size, (start) => (start === 0 ? bytes : fetchPiece(name, start).bytes));
   }
 
   function mountBlob(name, blob) {
     mount(name, blob.size, (start) => new Int8Array(new FileReaderSync().readAsArrayBuffer(blob.slice(start, start + length))));
   }
 
-  /** From now on, what is written goes into blobs. Returns a function that lists those of /kept. */
-  function collect() {
-    FS.filesystems.MEMFS.ops_table.file.stream.write = ({ node }, memory, address, length) => {
-      node.blob = new Blob([node.blob ?? "", memory.subarray(address, address + length)]);
-      node.usedBytes += length;
-      return length;
-    };
-    return () => FS.readdir("/kept").map((name) => [name, FS.lookupPath(`/kept/${name}`).node.blob]).filter(([, blob]) => blob);
-  }
+  /** What is written below /kept goes into blobs, which the browser holds outside the program. */
+  const usual = FS.filesystems.MEMFS.ops_table.file.stream.write;
+  FS.filesystems.MEMFS.ops_table.file.stream.write = (stream, memory, pointer, count, ...rest) => {
+    const { node, path } = stream;
+    if (!path.startsWith("/kept/")) return usual(stream, memory, pointer, count, ...rest);
+    node.blob = new Blob([node.blob ?? "", memory.subarray(pointer, pointer + count)]);
+    node.usedBytes += count;
+    return count;
+  };
 
-  return { mountDownload, mountBlob, collect };
+  FS.mkdir("/kept");
+  for (const name of names) mountDownload(name);
+  for (const [name, blob] of files) mountBlob(name, blob);
+  return () => FS.readdir("/kept").map((name) => [name, FS.lookupPath(`/kept/${name}`).node.blob]).filter(([, blob]) => blob);
 }

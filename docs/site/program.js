@@ -9,7 +9,7 @@ class Program {
   files = new Map(); // those that it has written
   written = []; // the names of those that the last run wrote
   model = null; // where a real model's files come from, as real_model.js describes
-  kept = null; // what `keep` has made of them
+  kept = []; // the files that `keep` has made of them
 
   /** `bundles` lists the scripts of the program itself, and then those of each set of data. */
   constructor(name, bundles) {

@@ -93,6 +93,6 @@ class RealModel {
     const status = await rounder.run(["keep"], { onArrival, onLine: (line) => messages.push(line) });
     rounder.stop();
     if (status) throw new Error(messages.join("\n").replaceAll("/model/", "").replace(/\/model\b/g, "the folder"));
-    return rounder.kept;
+    return status === null ? null : rounder.kept;
   }
 }

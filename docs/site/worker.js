@@ -5,6 +5,7 @@
 function programWorker(largeFiles) {
   let program = null;
   let reported = "";
+  let listKept = () => [];
   let before = new Map(); // each file's state when the run began
 
   /** The files in a bundle, which site_panels.py has packed. */
@@ -76,22 +77,15 @@ function programWorker(largeFiles) {
     return status;
   }
 
-  function mountModel({ address, names = [], files = [] }) {
-    const { mountDownload, mountBlob } = largeFiles(program.FS);
-    for (const name of names) mountDownload(address, name);
-    for (const [name, blob] of files) mountBlob(name, blob);
-  }
-
   self.onmessage = async ({ data: { bundles, model, files, words } }) => {
     try {
       if (bundles) await start(bundles);
       write(files);
-      if (model) mountModel(model);
-      const kept = words[1] === "keep" && model ? largeFiles(program.FS).collect() : null;
+      if (model) listKept = largeFiles(program.FS, model);
       before = fileStates();
       const status = callMain(words);
       reportFiles();
-      postMessage({ status, kept: status === 0 && kept?.() });
+      postMessage({ status, kept: listKept() });
     } catch (error) {
       const cause = error.message ?? "an exception was not caught";
       postMessage({ crash: error.isPlain ? cause : `the program has crashed: ${cause}` });

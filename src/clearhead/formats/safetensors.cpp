@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <deque>
 #include <nlohmann/json.hpp>
 #include <sstream>
 #include <xtl/xhalf_float.hpp>
@@ -21,17 +22,8 @@ constexpr const char* metadata_key = "__metadata__";
 // Ours, among the metadata. The format has no checksum, so a flipped bit would pass unnoticed.
 constexpr const char* crc_key = "crc32";
 
-/// Enough for the numbers and for any usual header.
-Size most_bytes(const TensorFile& file) {
-    constexpr Size header_entry = 256;
-    Size bytes = header_entry * file.metadata.size();
-    for (const auto& entry : file.tensors) {
-        bytes += header_entry + entry.second.size() * sizeof(float);
-    }
-    for (const auto& entry : file.packed) {
-        bytes += 2 * header_entry + entry.second.size_in_bytes();
-    }
-    return bytes;
+std::string_view bytes_of(const PackedMatrix& m) {
+    return {reinterpret_cast<const char*>(m.bytes()), m.size_in_bytes()};
 }
 
 std::string correction_name(const std::string& weight, Size number, char factor) {
@@ -69,53 +61,65 @@ void gather_corrections(TensorFile& file) {
 }
 
 template <typename Stored>
-void append(std::string& bytes, const Matrix& m) {
+std::string bytes_as(const Matrix& m) {
     const std::vector<Stored> numbers(m.data(), m.data() + m.size());
-    bytes.append(reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Stored));
+    return {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(Stored)};
+}
+
+/// The header's length, and then its text.
+std::string framed(const json& header) {
+    std::string text = header.dump();
+    text.append((8 - text.size() % 8) % 8, ' ');  // readers like the numbers to be aligned
+    const std::uint64_t length = text.size();
+    return std::string(reinterpret_cast<const char*>(&length), sizeof length) + text;
 }
 
 }  // namespace
 
 void write_safetensors(const Path& path, const TensorFile& file, Precision precision) {
-    const bool half = precision == Precision::half;
     json header = {{metadata_key, file.metadata}};
-    std::string data;
-    data.reserve(most_bytes(file));  // growing by doubling would need twice the memory
-    const auto store = [&](const std::string& name, const Matrix& m) {
+    std::vector<std::string_view> pieces{""};  // the header's place, and then each tensor
+    Size end = 0;
+    std::uint32_t crc = 0;
+    const auto add = [&](const std::string& name, const char* type, const json& shape,
+                         std::string_view bytes) {
+        header[name] = {{"dtype", type},
+                        {"shape", shape},
+                        {"data_offsets", json::array({end, end + bytes.size()})}};
+        end += bytes.size();
+        crc = detail::crc_32(bytes, crc);
+        pieces.push_back(bytes);
+    };
+
+    std::deque<std::string> converted;  // a deque's entries stay where they are as it grows
+    const auto add_matrix = [&](const std::string& name, const Matrix& m) {
         constexpr Real largest_half = 65504;
+        const bool half = precision == Precision::half;
         const auto too_large = [](Real x) { return std::abs(x) > largest_half; };
         require(!half || std::none_of(m.data(), m.data() + m.size(), too_large),
                 "{} has numbers too large for half precision", name);
-        const Size begin = data.size();
-        (half ? append<Half> : append<float>)(data, m);
         const json shape = file.vectors.contains(name) ? json::array({m.size()})
                                                        : json::array({rows(m), columns(m)});
-        header[name] = {{"dtype", half ? "F16" : "F32"},
-                        {"shape", shape},
-                        {"data_offsets", json::array({begin, data.size()})}};
+        converted.push_back(half ? bytes_as<Half>(m) : bytes_as<float>(m));
+        add(name, half ? "F16" : "F32", shape, converted.back());
     };
+
     for (const auto& [name, m] : file.tensors) {
-        store(name, m);
+        add_matrix(name, m);
     }
     for (const auto& [name, m] : file.packed) {
-        const Size begin = data.size();
-        data.append(reinterpret_cast<const char*>(m.bytes()), m.size_in_bytes());
-        header[name] = {{"dtype", "U8"},
-                        {"shape", json::array({m.size_in_bytes()})},
-                        {"data_offsets", json::array({begin, data.size()})}};
+        add(name, "U8", json::array({m.size_in_bytes()}), bytes_of(m));
         header[metadata_key][name] = fmt::format("{} {} {}", m.inputs(), m.outputs(), m.bits());
         for (Size i = 0; i < m.corrections.size(); ++i) {
-            store(correction_name(name, i, 'a'), m.corrections[i].a);
-            store(correction_name(name, i, 'b'), m.corrections[i].b);
+            add_matrix(correction_name(name, i, 'a'), m.corrections[i].a);
+            add_matrix(correction_name(name, i, 'b'), m.corrections[i].b);
         }
     }
-    header[metadata_key][crc_key] = std::to_string(detail::crc_32(data));
+    header[metadata_key][crc_key] = std::to_string(crc);
 
-    std::string text = header.dump();
-    text.append((8 - text.size() % 8) % 8, ' ');  // readers like the numbers to be aligned
-    const std::uint64_t header_size = text.size();
-    data.insert(0, std::string(reinterpret_cast<const char*>(&header_size), 8) + text);
-    write_file(path, data);
+    const std::string start = framed(header);
+    pieces.front() = start;
+    write_pieces(path, pieces);
 }
 
 TensorFile read_safetensors(const Path& path) {
@@ -126,8 +130,7 @@ TensorFile read_safetensors(const Path& path) {
         if (tensor.type == "U8" && file.metadata.contains(tensor.name)) {
             const PackedMatrix m =
                 read_packed(reader, tensor, file.metadata.extract(tensor.name).mapped(), path);
-            crc =
-                detail::crc_32({reinterpret_cast<const char*>(m.bytes()), m.size_in_bytes()}, crc);
+            crc = detail::crc_32(bytes_of(m), crc);
             file.packed.emplace(tensor.name, m);
             continue;
         }

@@ -1,5 +1,6 @@
 #include "clearhead/platform/files.hpp"
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdio>
 #include <cstring>
@@ -42,6 +43,10 @@ void create_folder(const Path& folder) {
 }
 
 void write_file(const Path& path, std::string_view bytes) {
+    write_pieces(path, {bytes});
+}
+
+void write_pieces(const Path& path, const std::vector<std::string_view>& pieces) {
     require(!path.empty(), "cannot write a file that has no name");
     if (path.has_parent_path()) {
         create_folder(path.parent_path());
@@ -49,9 +54,12 @@ void write_file(const Path& path, std::string_view bytes) {
     const bool in_place = is_stream(path);
     const Path draft = in_place ? path : Path(path.string() + ".clearhead-draft");
     detail::File file(std::fopen(draft.string().c_str(), in_place ? "ab" : "wb"));
-    const bool written =
-        file && std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size() &&
-        std::fflush(file.get()) == 0 && (in_place || detail::put_on_disk(file.get()));
+    const auto write = [&](std::string_view bytes) {
+        return std::fwrite(bytes.data(), 1, bytes.size(), file.get()) == bytes.size();
+    };
+    const bool written = file && std::ranges::all_of(pieces, write) &&
+                         std::fflush(file.get()) == 0 &&
+                         (in_place || detail::put_on_disk(file.get()));
     std::error_code problem(written ? 0 : errno, std::generic_category());
     file.reset();  // Windows renames no file that is open
     if (written && !in_place) {

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace clearhead {
 
@@ -22,6 +23,9 @@ void create_folder(const Path& folder);
 /// Replaces the file, creating its folder if need be. The bytes go to a temporary file that is
 /// then renamed, so a crash or a full disk leaves the old file whole.
 void write_file(const Path& path, std::string_view bytes);
+
+/// The same for bytes that lie in several places, so that nobody need make a joined copy.
+void write_pieces(const Path& path, const std::vector<std::string_view>& pieces);
 
 /// Adds the bytes to the end of the file. If they do not all fit, none is added.
 void append_to_file(const Path& path, std::string_view bytes);
