@@ -109,6 +109,8 @@ Recipe starting_recipe(const TrainOptions& options, const Origin& origin,
 /// A published model has no use for the built-in corpus, nor for half of each pair.
 void require_text_for(Architecture published, const DataChoice& data) {
     const bool plain = !data.train.text.empty() || !data.train.lines.empty();
+    require(published != Architecture::encoder_only,
+            "a published encoder learns only from --labelled FILE");
     require(published != Architecture::decoder_only || plain,
             "a published language model learns from --text FILE");
     require(published != Architecture::encoder_decoder || !(plain || data.built_in()),

@@ -95,6 +95,8 @@ TEST_CASE("a damaged or newer compact copy is refused, and so are other bits", "
     REQUIRE(compact(tiny("llama"), "8", folder / "copy").status == 0);
     const Arguments generate{"generate", "--model", folder / "copy", "A"};
     check_refusal(run("clearhead", generate + Arguments{"--bits", "3"}), "--bits");
+    REQUIRE(compact(folder / "copy", "4", folder / "four").status == 0);
+    check_refusal(compact(folder / "four", "8", folder / "eight"), "stored in 4 bits");
     std::string bytes = read_file(folder / "copy/packed.safetensors");
     bytes[bytes.size() - 100] ^= 1;
     write_file(folder / "copy/packed.safetensors", bytes);

@@ -74,6 +74,12 @@ TEST_CASE("a recipe is fitted only to a small corpus, and only where it was left
     CHECK(settings(fitted(tiny, corpus(100), {"epochs"})) == Three{12, 2000, 400});
 }
 
+TEST_CASE("a trained model reads a short text no more often than it was meant to", "[silent]") {
+    // An eighth of the text is 448 tokens, and a batch of whole windows then has two of them.
+    const Examples windows(14, {Ids(256), Ids(256)});
+    CHECK(fitted_to_trained({.steps = 1000, .batch_tokens = 1024}, windows, 4, {}).steps == 4 * 7);
+}
+
 TEST_CASE("a run that ends inside its warm-up, or far worse than it began, says so", "[silent]") {
     const Lesson lesson("Danke.\tThanks.\nJa.\tYes.\n");
     CHECK_THAT(lesson.train({"--epochs", "3"}).errors,

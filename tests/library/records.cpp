@@ -85,6 +85,11 @@ TEST_CASE("a table of conversations with a cell too few or too many is refused",
               .text == "c");
 }
 
+TEST_CASE("a table of preferences is told which header it needs", "[records]") {
+    CHECK_THROWS_WITH(split_dialogues("q,a,b\nhi,yes,no\n", "f", Answers::chosen_and_rejected),
+                      ContainsSubstring("prompt, chosen and rejected"));
+}
+
 TEST_CASE("labels are found in either order, with or without a header or ids", "[records]") {
     const std::string text = GENERATE(
         "1\tIt is good\n0\tbad\n1\tso fine\n0\tnot good\n",

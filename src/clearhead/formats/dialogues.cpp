@@ -133,8 +133,8 @@ Lines keys_by_place(const std::vector<TableRow>& rows, const PairsLayout& layout
     return keys;
 }
 
-void for_each_row(const std::string& text, const std::string& name, const PairsLayout& layout,
-                  const detail::UseRecord& use) {
+void for_each_row(const std::string& text, const std::string& name, Answers answers,
+                  const PairsLayout& layout, const detail::UseRecord& use) {
     std::vector<TableRow> rows = split_table(text, name, {layout.quotes, layout.separator}).rows;
     std::erase_if(rows, [](const TableRow& row) { return row.cells.empty(); });
     require(!rows.empty(), "{} is empty", name);
@@ -142,6 +142,10 @@ void for_each_row(const std::string& text, const std::string& name, const PairsL
     const bool has_header = layout.header.value_or(
         !keys.empty() || std::ranges::all_of(rows[0].cells, detail::is_label));
     if (keys.empty() || !layout.columns.empty()) {
+        require(answers == Answers::one,
+                "{}: a table of preferences takes its columns from a header with the names prompt, "
+                "chosen and rejected",
+                name);
         keys = keys_by_place(rows, layout, name);
     }
     for (Size r = has_header ? 1 : 0; r < rows.size(); ++r) {
@@ -168,7 +172,7 @@ Dialogues split_dialogues(const std::string& text, const std::string& name, Answ
     if (layout.separator == 0 && holds_records(text)) {
         detail::for_each_record(text, name, use);
     } else {
-        for_each_row(text, name, layout, use);
+        for_each_row(text, name, answers, layout, use);
     }
     require(!dialogues.empty(), "{} has no records", name);
     return dialogues;

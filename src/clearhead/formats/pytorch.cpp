@@ -24,15 +24,16 @@ void require_even_share(std::string_view setting, Size width, const LayerShape& 
 void require_expressible(ModelConfig config) {
     for (const Setting& setting : settings_of(config)) {
         require(setting.format == 1 || !setting.is_written(),
-                "cannot export a model with {} = {}: an export stands for {}", setting.name,
-                setting.get(), setting.implied);
+                "cannot export a model with {} = {}: in torch.nn.Transformer it is always {}",
+                setting.name, setting.get(), setting.implied);
     }
     require_even_share("d_k", config.layer.key_width(), config.layer);
     require_even_share("d_v", config.layer.value_width(), config.layer);
     require(config.layer.norm != Norm::none,
             "cannot export a model with norm = none: torch.nn.Transformer always has layer norms");
     // Positions are not among the weights, so a reader would add the paper's and never notice.
-    constexpr std::string_view reason = "an export stands for the paper's interleaved sinusoids";
+    constexpr std::string_view reason =
+        "a program that reads an export adds the paper's interleaved sinusoids";
     require(config.positions == PositionScheme::sinusoidal,
             "cannot export a model with positions = {}: {}",
             position_choices.name(config.positions), reason);

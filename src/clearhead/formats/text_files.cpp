@@ -107,7 +107,7 @@ std::string checked_text(std::string_view given, const std::string& name, Size n
         std::string_view line = given.substr(first, end - first);
         line.remove_suffix(line.ends_with('\r') ? 1 : 0);
         require(is_utf8(line),
-                "{}, line {}: not valid UTF-8; save it as UTF-8, or name the encoding of data, as "
+                "{}, line {}: not valid UTF-8; save it as UTF-8, or name the encoding, as "
                 "in --encoding WINDOWS-1252",
                 name, number);
         text += line;

@@ -1,5 +1,6 @@
 #include "clearhead/models/fewer_bits.hpp"
 
+#include "clearhead/tensor/error.hpp"
 #include "clearhead/tensor/packed_matrix.hpp"
 
 namespace clearhead {
@@ -18,6 +19,9 @@ void round_weights(const Parameters& parameters, Size bits) {
         const Size own = bits_for(weight, bits);
         Tensor& tensor = weight.tensor;
         if (const PackedMatrix* before = tensor.packed()) {
+            require(own <= before->bits(),
+                    "the model is stored in {} bits, so it cannot have {}; use the original",
+                    before->bits(), bits);
             if (own < before->bits()) {
                 tensor.pack(before->rounded(own));
             }

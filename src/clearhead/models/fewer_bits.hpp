@@ -11,7 +11,7 @@ namespace clearhead {
 /// bits.
 Size bits_for(const Parameter& weight, Size bits);
 
-/// Rounds the weights in place, one at a time. Any that has as few bits already stays as it is.
+/// Rounds the weights in place, one at a time. One that has fewer bits already is an error.
 void round_weights(const Parameters& parameters, Size bits);
 
 /// The memory that the weights take.

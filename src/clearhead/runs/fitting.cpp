@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "clearhead/train/plan.hpp"
+
 namespace clearhead {
 namespace {
 
@@ -30,6 +32,12 @@ Size all_tokens(const Examples& examples) {
 }
 
 }  // namespace
+
+Size steps_in_an_epoch(TrainingConfig config, const Examples& examples) {
+    config.steps = 0;
+    config.epochs = 1;
+    return BatchPlan(examples, config).total_steps();
+}
 
 TrainingConfig fitted(TrainingConfig config, const Examples& examples,
                       const std::set<std::string>& chosen) {
@@ -95,13 +103,12 @@ TrainingConfig fitted_to_trained(TrainingConfig config, const Examples& examples
         setting = chosen.contains(name) ? setting : std::min(setting, std::max<Size>(most, 1));
     };
     const Size tokens = target_tokens(examples);
-    const auto steps_an_epoch = [&] { return divided_up(tokens, config.batch_tokens); };
     if (!chosen.contains("steps") && !chosen.contains("epochs")) {
         fit("batch_tokens", config.batch_tokens, std::max(tokens / wanted_an_epoch, two_windows));
-        fit("steps", config.steps, epochs * steps_an_epoch());
+        fit("steps", config.steps, epochs * steps_in_an_epoch(config, examples));
         fit("warmup", config.warmup, config.steps / warmups_in_a_run);
     }
-    fit("validate_every", config.validate_every, steps_an_epoch() / 2);
+    fit("validate_every", config.validate_every, steps_in_an_epoch(config, examples) / 2);
     return config;
 }
 

@@ -12,6 +12,9 @@
 
 namespace clearhead {
 
+/// The batches of the first epoch. They are counted, because each holds only whole examples.
+Size steps_in_an_epoch(TrainingConfig config, const Examples& examples);
+
 /// The config as it is, if it gives these examples four warm-ups' worth of steps. Otherwise with
 /// smaller batches, then more epochs, and last a shorter warm-up. The settings named in `chosen`
 /// stay, and if they include the run's length, all do.

@@ -117,10 +117,7 @@ void describe_length(const TrainingRun& run, const TrainingConfig& config,
                      const Examples& examples) {
     const Size steps = BatchPlan(examples, config).total_steps();
     const TrainingConfig& asked = run.recipe.training;
-    TrainingConfig once = config;
-    once.steps = 0;
-    once.epochs = 1;
-    const Size all = BatchPlan(examples, once).total_steps();
+    const Size all = steps_in_an_epoch(config, examples);
     if (run.lesson) {
         say(run, fmt::format("the run has {} steps, at a learning rate of {:g}", steps,
                              config.learning_rate));
