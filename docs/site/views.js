@@ -31,7 +31,11 @@ class Terminal {
 
   end({ files, written }) {
     this.#flush();
-    if (this.screen.querySelector(".error")) this.screen.scrollTop = this.screen.scrollHeight;
+    const error = this.screen.querySelector(".error")?.textContent ?? "";
+    if (error) this.screen.scrollTop = this.screen.scrollHeight;
+    if (/No such file|does not exist|there is no .* in /.test(error)) {
+      this.area.append(element("p", {}, "A page cannot read the files on your disk, so this command needs a laptop."));
+    }
     for (const name of written) {
       const bytes = files.get(name);
       const href = URL.createObjectURL(new Blob([bytes], { type: "application/octet-stream" }));

@@ -3,6 +3,7 @@
 import random
 import re
 import shlex
+import time
 
 from visiting import LIVE, ROOT, RUN, SITE, BrowserTest
 
@@ -161,7 +162,9 @@ class PanelsTest(BrowserTest):
         for chapter, arguments in [
             (22, "--cost"),
             (26, "--measure"),
-            (29, ""),
+            (26, "./run chapter 26 --data data/multi30k"),
+            (35, "--model runs/spam"),
+            (40, "--text shakespeare.txt"),
             (30, './run chapter 30 --model "$(./run model gpt2)"'),
             (3, "./run exercise 3"),
         ]:
@@ -170,6 +173,19 @@ class PanelsTest(BrowserTest):
                 self.fill("arguments", arguments)
                 self.press()
                 self.assertIn("needs a laptop", self.text(".output") + self.text(".errors"))
+
+    def test_without_by_hand_a_chapter_has_its_data_or_needs_a_laptop(self) -> None:
+        for page in sorted(ROOT.glob("chapters/*/README.md")):
+            if "<!-- run: --by-hand" not in page.read_text():
+                continue
+            with self.subTest(page.parent.name):
+                self.visit(int(page.parent.name[:2]), RUN)
+                self.fill("arguments", "")
+                self.part("[type=submit]").click()
+                self.browser.wait_for(f"document.querySelector('{RUN} pre')?.textContent")
+                time.sleep(2)  # the experiments take minutes, but they read their data first
+                self.assertNotRegex(self.text("pre"), "error: (?!.*needs a laptop)")
+                self.assertEqual(self.text(".errors"), "")
 
     def test_every_command_of_the_book_can_be_pasted_even_from_a_phone(self) -> None:
         pages = "".join(page.read_text() for page in ROOT.glob("chapters/**/*.md"))
